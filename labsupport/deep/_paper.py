@@ -82,7 +82,8 @@ def compare_with_paper(records: Iterable[Record], *, all_rows: bool = False) -> 
     """Set runs beside the rows of the paper's Table 1 that have their model and condition.
 
     Runs that match no row are left out, and so are rows with no run unless ``all_rows``. The
-    gap in test accuracy is given only for runs on all of CIFAR-10. The result prints as a table.
+    gap in test accuracy is given only for runs on all of CIFAR-10, unfiltered. The result prints
+    as a table.
     """
     records = list(records)
     rows: list[tuple[str, ...]] = []
@@ -93,8 +94,8 @@ def compare_with_paper(records: Iterable[Record], *, all_rows: bool = False) -> 
         for record in ours:
             s = record.settings
             gap = f"{100 * (record.test_accuracy - paper.test_accuracy):+.2f}".replace("-", "−")
-            comparable = (s.data, s.n) == ("cifar10", 50_000)
-            sample = f"{s.data}, {s.n:,}"
+            comparable = (s.data, s.n, s.high_pass) == ("cifar10", 50_000, False)
+            sample = f"{s.data}{' (high pass)' * s.high_pass}, {s.n:,}"
             rows.append((*start, _percent(record), gap if comparable else "", sample))
             machines[record.machine] = None
         if all_rows and not ours:

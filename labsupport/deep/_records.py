@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from labsupport.deep._settings import Settings
 
-FORMAT = 1
+FORMAT = 2  # Format 1 lacks the setting high_pass, which `Settings` then reads as off.
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +76,7 @@ class Record:
         s = self.settings
         extras = [
             key.replace("_", " ") + ("" if value is True else f" {value:g}")
-            for key in ("corruption", "binary", "weight_decay", "dropout", "augment")
+            for key in ("corruption", "binary", "high_pass", "weight_decay", "dropout", "augment")
             if (value := getattr(s, key))
         ] + ["early stopping"] * s.early_stopping
         return (

@@ -77,6 +77,9 @@ def run(
         Probability that a training label is redrawn from all the classes, its own included.
     binary : bool
         Labels −1 (classes 0 to 4) and +1 (5 to 9), one score, and the logistic loss.
+    high_pass : bool
+        Subtract from each pixel the mean of its four neighbours, before whitening. On by default
+        for Fashion-MNIST alone, whose images are otherwise too alike to fit random labels.
     weight_decay : float
         The objective is mean loss + (``weight_decay`` / 2)·‖w‖², biases unpenalized.
     dropout : float
@@ -162,6 +165,7 @@ def _sample_for(s: Settings, data_dir: str | PathLike[str] | None, progress: boo
         corruption=s.corruption,
         binary=s.binary,
         augment=s.augment,
+        high_pass=s.high_pass,
         data_dir=data_dir,
         progress=progress,
     )
@@ -198,13 +202,13 @@ def _earlier_work(checkpoint: Path, record: Path, settings: Settings) -> dict[st
     """The checkpoint to resume from, if any. Work done under other settings is refused."""
     if record.exists():
         finished = load_record(record)
-        _check_same(record, asdict(finished.settings), finished.epochs, settings)
+        _check_same(record, finished.settings, finished.epochs, settings)
     if not checkpoint.exists():
         return None
     try:
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
         if saved["format"] <= FORMAT:
-            theirs, epochs = saved["settings"], len(saved["trainer"]["curves"]["loss"])
+            theirs, epochs = Settings(**saved["settings"]), len(saved["trainer"]["curves"]["loss"])
     except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.PickleError) as error:
         raise ValueError(
             f"{checkpoint} is damaged, or is not a checkpoint: move it away to start again"
@@ -215,11 +219,11 @@ def _earlier_work(checkpoint: Path, record: Path, settings: Settings) -> dict[st
     return dict(saved)
 
 
-def _check_same(path: Path, theirs: dict[str, Any], epochs: int, settings: Settings) -> None:
+def _check_same(path: Path, theirs: Settings, epochs: int, settings: Settings) -> None:
     differences = [
-        f"{key} is {theirs.get(key)} there and {value} here"
+        f"{key} is {getattr(theirs, key)} there and {value} here"
         for key, value in asdict(settings).items()
-        if key != "epochs" and theirs.get(key) != value
+        if key != "epochs" and getattr(theirs, key) != value
     ]
     if epochs > settings.epochs:
         differences.append(f"it has had {epochs} epochs, and the limit here is {settings.epochs}")

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from labsupport.deep._datasets import read_images
-from labsupport.deep._settings import SIZES, Settings, check_sample
+from labsupport.deep._settings import SIZES, Settings, check_sample, needs_high_pass
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,6 +53,7 @@ def load_sample(
     corruption: float = 0.0,
     binary: bool = False,
     augment: bool = False,
+    high_pass: bool | None = None,
     data_dir: str | PathLike[str] | None = None,
     progress: bool = True,
 ) -> Sample:
@@ -80,20 +81,21 @@ def load_sample(
         for y in (noisy, labels[train], labels[test])
     )
 
-    centre = images[..., 2:30, 2:30] if data == "cifar10" else images
-    x = torch.from_numpy(centre[np.concatenate([train, test])]).float().contiguous()
+    margin = 1 if data == "digits" else 2
+    framed = torch.from_numpy(images[np.concatenate([train, test])])
+    if data != "cifar10":  # whose margin is the border that the centre crop leaves out
+        framed = F.pad(framed, [margin] * 4)
+    if needs_high_pass(data) if high_pass is None else high_pass:
+        framed = _high_pass(framed)
+    x = framed[..., margin:-margin, margin:-margin].float().contiguous()
     for chunk in x.split(1000):
         chunk.copy_(whiten(chunk))
     _spoil_pixels(x.numpy(), variant, pixel_rng)
 
     frames = None
     if augment:
-        margin = [1 if data == "digits" else 2] * 4
-        if variant not in ("true-labels", "random-labels"):
-            frames = F.pad(x[:n], margin)
-        else:
-            frames = torch.from_numpy(images[train])
-            frames = frames if data == "cifar10" else F.pad(frames, margin)
+        intact = variant in ("true-labels", "random-labels")
+        frames = framed[:n] if intact else F.pad(x[:n], [margin] * 4)
     return Sample(x[:n], y_train, y_true, x[n:], y_test, frames)
 
 
@@ -107,6 +109,20 @@ def noise_sample(settings: Settings) -> Sample:
     x, y = random_crops(frames, size, generator), torch.arange(settings.n) % 10
     y = 2 * (y % 2) - 1 if settings.binary else y
     return Sample(x, y, y, x[:1], y[:1], frames if settings.augment else None)
+
+
+def _high_pass(images: Tensor) -> Tensor:
+    """Four times each pixel, minus its four neighbours (at an edge, itself for a missing one).
+
+    The filter is fixed and sees one image at a time, so independent examples stay independent.
+    """
+    images = images.to(torch.int16)
+    filtered = torch.zeros_like(images)
+    for axis in -2, -1:
+        steps = images.diff(dim=axis)
+        filtered.narrow(axis, 1, steps.shape[axis]).add_(steps)
+        filtered.narrow(axis, 0, steps.shape[axis]).sub_(steps)
+    return filtered
 
 
 def whiten(x: Tensor) -> Tensor:

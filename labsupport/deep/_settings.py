@@ -34,11 +34,13 @@ class Settings:
     early_stopping: bool = False
     patience: int = 10
     track: bool = False
+    high_pass: bool = False
 
     @property
     def name(self) -> str:
         """A file name that differs between runs, except in their limit on epochs."""
         usual = asdict(make_settings(model=self.model, data=self.data, n=self.n))
+        usual["high_pass"] = False  # named whenever it is on, so files of format 1 keep their names
         parts = [self.data, self.model, self.variant, f"n{self.n}", f"seed{self.seed}"]
         for key, value in asdict(self).items():
             if key not in ("variant", "seed", "epochs") and value != usual[key]:
@@ -105,7 +107,7 @@ def make_settings(
     for key, end in ("dropout", 1), ("momentum", 1), ("rate_decay", 0), ("stop_at", 0):
         if given[key] == end:
             raise ValueError(f"{key} must be {'below' if end else 'above'} {end}")
-    for key in "binary", "augment", "early_stopping", "track":
+    for key in "binary", "augment", "early_stopping", "track", "high_pass":
         if given[key] not in (True, False):
             raise TypeError(f"{key} must be True or False, got {given[key]!r}")
         given[key] = bool(given[key])
@@ -123,4 +125,15 @@ def _defaults(model: str, data: str, n: int) -> dict[str, Any]:
         "batch_size": 100 if digits else 128,
         "epochs": 500 if digits else 300,
         "stop_at": 1.0 if digits else 0.999,
+        "high_pass": needs_high_pass(data),
     }
+
+
+def needs_high_pass(data: str) -> bool:
+    """Whether the images are too alike for SGD to fit random labels unless they are filtered.
+
+    Fashion-MNIST's images of one kind of garment share a silhouette, which holds most of their
+    energy. What tells them apart is fine detail, and a rate that is stable for the first is far
+    too slow for the second.
+    """
+    return data == "fashion-mnist"

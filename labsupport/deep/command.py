@@ -50,6 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         what.add_argument(_flag(name), type=kind, nargs="+", metavar="X", help=text)
     for name, text in _SWITCHES.items():
         what.add_argument(_flag(name), action="store_const", const=[True], help=text)
+    what.add_argument(
+        "--high-pass",
+        action=argparse.BooleanOptionalAction,
+        help="subtract from each pixel the mean of its neighbours (default: on fashion-mnist only)",
+    )
     how = parser.add_argument_group("where and how")
     how.add_argument("--out", default="runs", help="for records and checkpoints (default: runs)")
     how.add_argument("--data-dir", help="holds or receives the data (default: your cache folder)")
@@ -67,6 +72,8 @@ def _flag(name: str) -> str:
 
 def _experiments(args: argparse.Namespace) -> list[Settings]:
     given = {name: values for name in [*_VALUES, *_SWITCHES] if (values := getattr(args, name))}
+    if args.high_pass is not None:
+        given["high_pass"] = [args.high_pass]
     if args.preset:
         bases = deep.preset(args.preset)
     else:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from scipy.ndimage import laplace
 from sklearn.datasets import load_digits
 
 from labsupport.deep import _datasets, _samples, load_sample
@@ -74,6 +75,23 @@ def test_cifar_is_cropped_at_the_centre_and_tested_on_its_own_test_set(monkeypat
     centre /= centre.std(axis=(1, 2, 3), keepdims=True)
     np.testing.assert_allclose(sample.x_train, centre, atol=1e-5)
     np.testing.assert_array_equal(sample.frames, images[sample.y_train])
+
+
+@pytest.mark.parametrize("data", ["cifar10", "fashion-mnist"])
+def test_the_high_pass_is_minus_scipys_laplacian_in_training_test_and_crops(monkeypatch, data):
+    shape, border = ((3, 32, 32), 0) if data == "cifar10" else ((1, 28, 28), 2)
+    images = np.random.default_rng(0).integers(256, size=(10, *shape), dtype=np.uint8)
+    monkeypatch.setattr(_samples, "read_images", lambda *_: (images, np.arange(10)))
+    monkeypatch.setitem(_samples.SIZES, data, 7)
+    sample = load_sample(data, n=5, augment=True, high_pass=True)
+    framed = np.pad(images.astype(float), [(0, 0)] * 2 + [(border, border)] * 2)
+    expected = -laplace(framed, mode="nearest", axes=(2, 3))
+    np.testing.assert_array_equal(sample.frames, expected[sample.y_train])
+    centre = whiten(torch.from_numpy(expected[..., 2:-2, 2:-2])).float()
+    torch.testing.assert_close(sample.x_train, centre[sample.y_train])
+    torch.testing.assert_close(sample.x_test, centre[7:])
+    by_default = torch.equal(load_sample(data, n=5).x_train, sample.x_train)
+    assert by_default == (data == "fashion-mnist")
 
 
 def test_batched_crops_are_windows_of_the_frame_and_reach_every_shift():

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import joblib
 import pytest
@@ -94,6 +94,28 @@ def test_the_command_sweeps_all_combinations_and_prints_what_it_records(tmp_path
     assert combinations == {(0, 0), (0, 1), (1, 0), (1, 1)}
     assert all(repr(record) in printed for record in records)
     assert outcomes(sweep([asdict(records[0].settings)], device="cpu")) == outcomes(records[:1])
+
+
+@pytest.mark.parametrize(
+    ("options", "ending"),
+    [
+        (["--data", "fashion-mnist"], "seed0_high-pass"),
+        (["--data", "fashion-mnist", "--no-high-pass"], "seed0"),
+        (["--data", "cifar10"], "seed0"),
+        (["--data", "cifar10", "--high-pass"], "seed0_high-pass"),
+    ],
+)
+def test_filtered_and_unfiltered_runs_have_their_own_files(capsys, options, ending):
+    assert main([*COMMAND, *options, "--dry-run"]) == 0
+    assert capsys.readouterr().out.splitlines()[0].endswith(ending)
+
+
+def test_a_run_on_filtered_images_is_marked_and_gets_no_gap_from_the_paper():
+    plain = next(r for r in recorded_runs() if r.settings.model == "alexnet")
+    filtered = replace(plain, settings=replace(plain.settings, high_pass=True))
+    first, second = compare_with_paper([plain, filtered]).rows
+    assert first[4] and second[4:] == ("", "cifar10 (high pass), 50,000")
+    assert "high pass" in repr(filtered) and "high pass" not in repr(plain)
 
 
 @pytest.mark.parametrize(

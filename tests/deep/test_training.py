@@ -163,10 +163,10 @@ def test_damaged_and_newer_files_are_named(tmp_path):
         checkpoint.write_bytes(content)
         with pytest.raises(ValueError, match=r"mine\.pt is damaged"):
             run(**TINY, out=tmp_path, name="mine")
-    torch.save({"format": 2}, checkpoint)
-    with pytest.raises(ValueError, match=r"mine\.pt has format 2.*upgrade"):
+    torch.save({"format": 99}, checkpoint)
+    with pytest.raises(ValueError, match=r"mine\.pt has format 99.*upgrade"):
         run(**TINY, out=tmp_path, name="mine")
-    for text, message in ('{"format": 2}', "has format 2"), ("[1", "is not the record"):
+    for text, message in ('{"format": 99}', "has format 99"), ("[1", "is not the record"):
         record.write_text(text, encoding="utf-8")
         with pytest.raises(ValueError, match=message):
             load_record(record)
@@ -209,6 +209,7 @@ def test_a_diverging_loss_is_an_error_and_leaves_no_record(tmp_path, epochs):
         ({"seed": -1}, "seed must be at least 0"),
         ({"lr": 0.1}, "unknown setting 'lr'.*learning_rate"),
         ({"augment": "yes"}, "augment must be True or False"),
+        ({"high_pass": "no"}, "high_pass must be True or False"),
         ({"device": "tpu"}, "unknown device 'tpu'"),
         ({"device": "cuda:99"}, "not available"),
         ({"precision": "fp8"}, "unknown precision"),
