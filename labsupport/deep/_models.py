@@ -20,6 +20,9 @@ def build_model(
 ) -> nn.Sequential:
     """Build a network, with Glorot-uniform weights and zero biases.
 
+    The convolutions of ``"inception-no-bn"`` take He's uniform rule instead. With nothing to
+    rescale it, the signal would fade through their eleven layers, and training would stall.
+
     Parameters
     ----------
     name
@@ -56,7 +59,10 @@ def build_model(
     generator = torch.Generator().manual_seed(seed)
     for layer in network.modules():
         if isinstance(layer, nn.Linear | nn.Conv2d):
-            nn.init.xavier_uniform_(layer.weight, generator=generator)
+            if name == "inception-no-bn" and isinstance(layer, nn.Conv2d):
+                nn.init.kaiming_uniform_(layer.weight, nonlinearity="relu", generator=generator)
+            else:
+                nn.init.xavier_uniform_(layer.weight, generator=generator)
             if layer.bias is not None:
                 nn.init.zeros_(layer.bias)
     return network

@@ -118,11 +118,17 @@ def make_settings(
 
 def _defaults(model: str, data: str, n: int) -> dict[str, Any]:
     digits = data == "digits"
+    rate = 0.1 if model == "inception" or (digits and mlp_size(model)) else 0.01
+    batch = 100 if digits else 128
+    if model == "inception-no-bn":
+        # At 0.01 its loss keeps jumping back to ln 10. The lower rate takes more steps, which
+        # a small sample can only give in small batches.
+        rate, batch = 0.003, 32 if n <= 5000 else batch
     return {
-        "learning_rate": 0.1 if model == "inception" or (digits and mlp_size(model)) else 0.01,
+        "learning_rate": rate,
         # The same decay per image seen, whatever n: a subset needs its steps as much as the whole.
         "rate_decay": 1.0 if digits else round(0.98 ** (n / 50_000), 4),
-        "batch_size": 100 if digits else 128,
+        "batch_size": batch,
         "epochs": 500 if digits else 300,
         "stop_at": 1.0 if digits else 0.999,
         "high_pass": needs_high_pass(data),

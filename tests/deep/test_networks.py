@@ -31,6 +31,12 @@ def test_every_network_gives_one_score_per_class(name, shape):
     assert build_model(name, shape=shape)(noise(2, *shape)).shape == (2, 10)
 
 
+@pytest.mark.parametrize("name", ["inception", "inception-no-bn"])
+def test_the_signal_keeps_its_size_through_inception_at_the_start(name):
+    convolutions = build_model(name)[:-3]
+    assert 0.3 < convolutions(noise(4, 3, 28, 28)).square().mean().sqrt() < 5
+
+
 @pytest.mark.parametrize("size", [1, 4, 7, 14])
 def test_fourier_convolution_and_its_gradients_equal_the_direct_ones(size):
     layer, x = FourierConv(5, 6, size), noise(3, 5, size, size).requires_grad_()

@@ -6,7 +6,7 @@ import pytest
 
 from labsupport.deep import paper_table, recorded_runs
 from labsupport.deep._paper import _condition
-from labsupport.deep._settings import VARIANTS
+from labsupport.deep._settings import MODELS, VARIANTS
 
 RECORDS = recorded_runs()
 FULL = [record for record in RECORDS if record.settings.n == 50_000]
@@ -22,7 +22,7 @@ def test_runs_on_all_of_cifar_10_come_within_two_points_of_the_paper(record):
 
 def test_every_network_fits_random_labels_and_then_tests_at_chance():
     random = [record for record in RECORDS if record.settings.variant == "random-labels"]
-    assert {"alexnet", "inception", "mlp-3x512"} <= {record.settings.model for record in random}
+    assert {record.settings.model for record in random} == set(MODELS)
     for record in random:
         assert record.train_accuracy >= 0.99
         assert record.test_accuracy == pytest.approx(0.1, abs=0.02)
