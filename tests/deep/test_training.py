@@ -39,11 +39,13 @@ def test_the_defaults_fit_every_variant_and_only_structure_generalizes(variant):
 
 
 @pytest.mark.skipif(not _datasets.FASHION_DEBIAN.exists(), reason="needs dataset-fashion-mnist")
-def test_the_defaults_fit_random_labels_on_fashion_mnist():
-    where = {"data_dir": _datasets.FASHION_DEBIAN, "progress": False}
-    result = run(model="mlp-1x512", data="fashion-mnist", variant="random-labels", n=300, **where)
+def test_the_defaults_fit_random_labels_on_fashion_mnist_thanks_to_the_high_pass():
+    options = {"model": "mlp-1x512", "data": "fashion-mnist", "variant": "random-labels", "n": 2000}
+    options |= {"data_dir": _datasets.FASHION_DEBIAN, "progress": False}
+    result = run(**options)
     assert result.interpolated
     assert result.test_accuracy < 0.2
+    assert run(**options, high_pass=False, epochs=result.epochs).train_accuracy < 0.9
 
 
 def test_random_signs_are_fitted_by_one_score():
