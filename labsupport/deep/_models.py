@@ -21,7 +21,7 @@ def build_model(
     """Build a network, with Glorot-uniform weights and zero biases.
 
     The convolutions of ``"inception-no-bn"`` take He's uniform rule instead. With nothing to
-    rescale it, the signal would fade through their eleven layers, and training would stall.
+    rescale it, the signal would fade through their eleven layers, and training start slowly.
 
     Parameters
     ----------
