@@ -7,6 +7,7 @@ from os import PathLike
 import numpy as np
 import torch
 import torch.nn.functional as F
+from scipy.ndimage import correlate
 from torch import Tensor
 
 from labsupport.deep._datasets import read_images
@@ -116,13 +117,8 @@ def _high_pass(images: Tensor) -> Tensor:
 
     The filter is fixed and sees one image at a time, so independent examples stay independent.
     """
-    images = images.to(torch.int16)
-    filtered = torch.zeros_like(images)
-    for axis in -2, -1:
-        steps = images.diff(dim=axis)
-        filtered.narrow(axis, 1, steps.shape[axis]).add_(steps)
-        filtered.narrow(axis, 0, steps.shape[axis]).sub_(steps)
-    return filtered
+    kernel = [[[[0, -1, 0], [-1, 4, -1], [0, -1, 0]]]]
+    return torch.from_numpy(correlate(images.numpy(), kernel, output=np.int16, mode="nearest"))
 
 
 def whiten(x: Tensor) -> Tensor:
