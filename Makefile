@@ -2,14 +2,15 @@
 PYTHON ?= python3
 PORT ?= 8000
 BRANCH ?= main
+export PYODIDE_DIR ?= _build/pyodide
 BIN := .venv/bin
 ENV := .venv/.installed
 
-.PHONY: book test lint serve lab notebooks chapter screenshots pdf slides bench repository \
-	rehearse-colab rehearse-binder rehearse-install clean
+.PHONY: book test test-cells pyodide lint serve lab notebooks chapter screenshots pdf slides bench \
+	repository rehearse-colab rehearse-binder rehearse-install clean
 
 book: $(ENV)  ## Execute every chapter and write the site to _build/html
-	$(BIN)/python -m tools.book
+	$(BIN)/python -m tools.book $(if $(filter-out 0,$(SELF_CONTAINED)),--self-contained "$(PYODIDE_DIR)")
 
 $(ENV): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit("The course needs Python 3.11 to 3.13. Try: make PYTHON=python3.13")'
@@ -20,6 +21,14 @@ $(ENV): requirements.txt pyproject.toml
 test: book  ## Run every test, those of the built site included
 	$(BIN)/python -m tools.browser
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadgroup
+
+test-cells: book  ## Run every cell of every page in a browser; `test` takes a sample
+	test -f "$(PYODIDE_DIR)/pyodide-lock.json" || $(MAKE) pyodide
+	$(BIN)/python -m tools.browser
+	EVERY_PAGE=1 $(BIN)/python -m pytest -n 2 --dist load tests/running/test_cells.py
+
+pyodide: $(ENV)  ## Fetch Pyodide from its makers, for the tests or for SELF_CONTAINED=1
+	$(BIN)/python -m tools.runtime fetch "$(PYODIDE_DIR)"
 
 lint: $(ENV)  ## Style, types and the package's layers
 	$(BIN)/ruff check .

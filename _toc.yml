@@ -3,6 +3,7 @@ root: book/index
 parts:
   - caption: Before you start
     chapters:
+      - file: book/running
       - file: book/notation
       - file: book/primer
   - caption: I. Bias and variance

@@ -41,28 +41,35 @@ def repository() -> Repository | None:
     return Repository(**setting) if setting["url"] else None
 
 
-def install_cell() -> str:
-    """The source of a notebook's first cell."""
-    home = repository()
-    if home is None:
-        return """\
-# Checks that the course's package is installed.
-import importlib.util
+def install_cell(*, deep: bool = False, pandas: bool = False) -> str:
+    """The source of a notebook's first cell, which may also ask for PyTorch or pandas.
 
-if importlib.util.find_spec("labsupport") is None:
-    raise ModuleNotFoundError(
-        "labsupport is missing. Run %pip install PATH in a new cell, where PATH is the "
-        "course's folder or a zip of it, and then run this cell again."
-    )"""
+    It prefers a wheel beside the notebook, which works before the repository has an address.
+    """
+    home, extra = repository(), "[deep]" if deep else ""
+    wheel = f'f"{{max(wheels)}}{extra}"' if deep else "max(wheels)"
+    if home:
+        find = f'''source = {wheel} if wheels else "labsupport{extra} @ {home.archive}"'''
+    else:
+        find = f"""if not wheels:
+        raise ModuleNotFoundError(
+            "labsupport is missing. Download labsupport-*.whl from the course's page 'Running "
+            "the course', put it beside this notebook (on Colab, upload it), and run this again."
+        )
+    source = {wheel}"""
     return f"""\
 # Installs the course's package if it is missing, as it is on Colab.
+import glob
 import importlib.util
 import subprocess
 import sys
 
 if importlib.util.find_spec("labsupport") is None:
-    archive = "{home.archive}"
-    pip = subprocess.run([sys.executable, "-m", "pip", "install", archive], capture_output=True)
+    wheels = glob.glob("labsupport-*-any.whl")
+    {find}
+    print(f"Installing {{source}} ...")
+    command = [sys.executable, "-m", "pip", "install", source{', "pandas"' if pandas else ""}]
+    pip = subprocess.run(command, capture_output=True)
     if pip.returncode:
-        raise RuntimeError(f"Could not install {{archive}}:\\n{{pip.stderr.decode()}}")
+        raise RuntimeError(f"Could not install {{source}}:\\n{{pip.stderr.decode()}}")
     importlib.invalidate_caches()"""

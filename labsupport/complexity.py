@@ -9,7 +9,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import clone, is_classifier
+
+from labsupport._estimator import clone, is_classifier
 
 from . import _checks
 from ._checks import Floats, Seed

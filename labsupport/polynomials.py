@@ -4,11 +4,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
 from labsupport import _checks
 from labsupport._checks import Floats
+from labsupport._estimator import BaseEstimator, NotFittedError, RegressorMixin
 
 __all__ = ["legendre_features", "polynomial"]
 
@@ -59,7 +58,8 @@ class Polynomial(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted curve at inputs of shape (n,) or (n, 1)."""
-        check_is_fitted(self)
+        if not hasattr(self, "coef_"):
+            raise NotFittedError("this Polynomial is not fitted yet; call fit(X, y)")
         return legendre_features(X, len(self.coef_)) @ self.coef_ + self.intercept_
 
 

@@ -37,6 +37,14 @@ def site():
     return folder
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    from tools import browser
+
+    with browser.chromium() as started:
+        yield started
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """In a parallel run, tests that share a costly fixture go to the same worker."""

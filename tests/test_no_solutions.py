@@ -7,7 +7,6 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -15,6 +14,7 @@ import pytest
 
 from labsupport.coursework import _handout, _master
 from labsupport.coursework._judge import Key
+from tools.wheel import build
 
 ROOT = Path(__file__).parents[1]
 MASTERS = ROOT / "coursework"
@@ -116,17 +116,14 @@ def test_the_repositorys_archive_holds_no_solution(secrets):
 
 
 def test_the_wheel_holds_no_solution(secrets, tmp_path):
-    pytest.importorskip("setuptools", minversion="77")
-    litter = shutil.ignore_patterns(".*", "_build", "build", "__pycache__", "*.egg-info", "runs")
-    copy = shutil.copytree(ROOT, tmp_path / "copy", ignore=litter)
-    build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
-    subprocess.run([sys.executable, "-c", build], cwd=copy, capture_output=True, check=True)
-    (wheel,) = (copy / "dist").glob("*.whl")
+    wheel = build(tmp_path)
     assert b"labsupport/coursework/_check.py" in wheel.read_bytes()
     assert leaks(secrets, [(wheel.name, wheel.read_bytes())]) == []
 
 
 def test_the_built_site_holds_no_solution(secrets, site):
     paths = [p for p in site.rglob("*") if p.is_file() and p.suffix not in (".png", ".woff")]
-    own = [path for path in paths if "mathjax" not in path.parts and "vendor" not in path.parts]
+    others = {"mathjax", "vendor", "pyodide", "build", "extensions"}  # the last two: JupyterLite's
+    own = [path for path in paths if not others & set(path.relative_to(site).parts)]
+    assert {"files", "wheels"} < {part for path in own for part in path.parts}
     assert leaks(secrets, ((path.name, path.read_bytes()) for path in own)) == []

@@ -7,6 +7,7 @@ import pytest
 
 from tools import myst, notebooks, plain_citations, quiz
 from tools.pages import ROOT, Page, pages
+from tools.runtime import needs
 
 WITH_NOTEBOOK = [page for page in pages() if page.has_notebook]
 MYST = r"\{[\w:-]+\}`|^ *:::|```\{|^\([\w-]+\)=|\$\$ *\([\w-]+\)|^:[\w-]+:|\.md\)|\\newcommand"
@@ -32,9 +33,25 @@ def test_no_myst_is_left(page):
     assert prose.count("<summary>Solution") == page.text.count("{exercise}")
 
 
-def test_no_cell_needs_a_name_from_a_folded_solution():
-    paths = [ROOT / "notebooks" / f"{page.name}.ipynb" for page in WITH_NOTEBOOK]
-    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", *paths]
+@each_notebook
+def test_a_notebook_alone_has_no_dead_link_and_runs_all_the_pages_code(page):
+    cells = nbformat.reads(committed(page), 4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert re.findall(r"\]\((?!https://)[^)]*\)", myst.EQUATION.sub("", prose)) == []
+    theorems = re.findall(r"^(> )?\*\*(?:Theorem|Lemma|Definition) \d", prose, re.MULTILINE)
+    assert theorems == ["> "] * len(re.findall(r"\{prf:(theorem|lemma|definition)\}", page.text))
+    code = [cell for cell in cells if cell.cell_type == "code"][1:]
+    for cell, block in zip(code, needs.code_cells(page), strict=True):
+        assert cell.source.endswith(block.body)
+        assert ("jupyter" in cell.metadata) == ("solution" in cell.metadata.get("tags", []))
+
+
+def test_no_cell_needs_a_name_from_a_folded_solution(tmp_path):
+    for page in WITH_NOTEBOOK:
+        notebook = nbformat.reads(committed(page), 4)
+        notebook.cells = [c for c in notebook.cells if "solution" not in c.metadata.get("tags", [])]
+        nbformat.write(notebook, tmp_path / f"{page.name}.ipynb")
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", tmp_path]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 

@@ -10,7 +10,9 @@ from typing import Any
 
 from jupyter_book.sphinx import build_sphinx
 
+from tools import site
 from tools.pages import ROOT, Page, find
+from tools.runtime import copies
 
 
 def _sphinx(out: Path, builder: str, settings: dict[str, Any], **options: Any) -> bool:
@@ -47,14 +49,29 @@ def draft(page: Page) -> bool:
     own = [line for line in lines if page.name in line and re.search("WARNING|ERROR|CRIT", line)]
     print("\n".join([line for line in lines if line.startswith("executed")] + own))
     print(draft_folder(page) / "html" / f"{page.docname}.html" if built else "\n".join(lines[-60:]))
+    if built:
+        site.finish(draft_folder(page) / "html", draft=True)
     return built and not own
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", metavar="PAGE", help="the start of one page's name")
-    only = parser.parse_args().only
-    return 0 if (draft(find(only)) if only else build()) else 1
+    parser.add_argument(
+        "--self-contained", type=Path, metavar="DIR", help="put the Pyodide in DIR into the site"
+    )
+    options = parser.parse_args()
+    if options.only:
+        return 0 if draft(find(options.only)) else 1
+    if options.self_contained:
+        try:
+            copies.checked(options.self_contained)
+        except ValueError as error:
+            parser.error(str(error))
+    if not build():
+        return 1
+    site.finish(ROOT / "_build" / "html", options.self_contained)
+    return 0
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ Colab shows MyST as raw text, so everything becomes plain Markdown, with the sit
 import html
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -17,6 +18,7 @@ from labsupport._install import install_cell, repository
 from tools import plain_citations, quiz
 from tools.myst import EQUATION, TARGET, Block, blocks, targets, title
 from tools.pages import ROOT, Page, pages
+from tools.runtime import needs
 
 ROLE = re.compile(r"\{([\w:]+)\}`([^`]+)`")
 PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w-]+)\.md\)")
@@ -27,18 +29,32 @@ def _fold(summary: str, body: str) -> str:
     return f"<details><summary>{html.escape(summary)}</summary>\n\n{body}\n\n</details>"
 
 
+def _quote(text: str) -> str:
+    """Set text off with a rule. A display goes on one line, or the quote marks would enter it."""
+    text = EQUATION.sub(lambda match: f"$${' '.join(match[1].split())}$$", text)
+    return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+
+
+def _code(block: Block, *tags: str) -> nbformat.NotebookNode:
+    kept = [*tags, *({"needs-torch"} & set(block.options.get("tags", [])))]
+    return new_code_cell(block.body, metadata={"tags": kept} if kept else {})
+
+
 class _Converter:
     """Turns one page's blocks into plain Markdown, and remembers what it cites."""
 
     def __init__(self, page: Page) -> None:
         self.page, self.cited = page, set[str]()
 
-    def _link(self, text: str, page: Page) -> str:
+    def _link(self, text: str, page: Page, anchor: str = "") -> str:
+        """A notebook may travel alone, so it links to the site, or else says where to look."""
         if page == self.page:
             return text
         if home := repository():
-            return f"[{text}]({home.site}/{page.docname}.html)"
-        return f"[{text}]({page.name}.ipynb)" if page.has_notebook else text
+            return f"[{text}]({home.site}/{page.docname}.html{anchor})"
+        if not anchor or re.search(rf"\b{page.number}\.\d", text):
+            return text
+        return f"{text} [{f'ch. {page.number}' if page.number else page.name}]"
 
     def _page_link(self, name: str, text: str | None) -> str:
         page = {page.name: page for page in pages()}[Path(name).name]
@@ -57,7 +73,9 @@ class _Converter:
         if role not in ("eq", "ref", "numref", "prf:ref"):
             raise ValueError(f"a notebook cannot show the role {match[0]}")
         target = targets()[label]
-        return self._link(f"({target.text})" if role == "eq" else text or target.text, target.page)
+        if role == "eq":
+            return self._link(f"({target.text})", target.page, f"#equation-{label}")
+        return self._link(text or target.text, target.page, f"#{label}")
 
     def prose(self, text: str) -> str:
         def tag(match: re.Match[str]) -> str:
@@ -104,16 +122,30 @@ class _Converter:
             raise ValueError(f"a notebook cannot show the directive {block.name!r}")
         if "dropdown" in block.options.get("class", ""):
             return _fold(heading, body)
-        return f"**{heading}**\n\n{body}"
+        boxed = block.name != "exercise"
+        return (_quote if boxed else str)(f"**{heading}**\n\n{body}")
+
+    def _solution(self, inner: Iterable[Block]) -> Iterator[nbformat.NotebookNode]:
+        """Folded prose, and between it cells whose code is hidden but runs."""
+        summary = "Solution"
+        for is_code, group in groupby(inner, lambda block: block.name == "code-cell"):
+            text = "" if is_code else self.nested(group)
+            if text or summary == "Solution":
+                yield new_markdown_cell(_fold(summary, text or "It starts with the cell below."))
+                summary = "The solution, continued"
+            for block in group if is_code else ():
+                cell = _code(block, "solution")
+                cell.source = f"# @title The solution's code\n{cell.source}"
+                cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
+                yield cell
 
     def cells(self) -> Iterator[nbformat.NotebookNode]:
         remaining = blocks(self.page.text)
         for block in remaining:
             if block.name == "code-cell":
-                yield new_code_cell(block.body)
+                yield _code(block)
             elif block.name == "solution-start":
-                inner = iter(remaining.__next__, Block("solution-end", ""))
-                yield new_markdown_cell(_fold("Solution", self.nested(inner)))
+                yield from self._solution(iter(remaining.__next__, Block("solution-end", "")))
             elif text := self.markdown(block):
                 yield new_markdown_cell(text)
         works = sorted(f"- {plain_citations.reference(key)}" for key in self.cited)
@@ -124,7 +156,9 @@ class _Converter:
 def notebook_text(page: Page) -> str:
     """The page as the text of an ``.ipynb`` file."""
     try:
-        cells = [new_code_cell(install_cell()), *_Converter(page).cells()]
+        deep = "torch" in needs.declared(needs.code_cells(page))
+        first = install_cell(deep=deep, pandas="pandas" in needs.packages(page))
+        cells = [new_code_cell(first), *_Converter(page).cells()]
     except KeyError as error:
         raise ValueError(f"{page.docname}.md refers to {error}, which does not exist") from None
     except ValueError as error:

@@ -18,6 +18,8 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+      - name: Fetch Pyodide, for the tests that run code in a browser
+        run: make pyodide
       - name: Check, build and test
         run: bash .ci/run
       - uses: actions/upload-pages-artifact@v3

@@ -4,7 +4,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-PARTS = "api citations execution figures launch numbering printing quiz theme"
+PARTS = "api citations execution figures launch numbering printing quiz runner theme"
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

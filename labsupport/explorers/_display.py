@@ -4,6 +4,7 @@ import base64
 import importlib
 import os
 import pkgutil
+from collections.abc import Callable
 
 from labsupport import _checks
 from labsupport.explorers import _static, chapters
@@ -11,6 +12,8 @@ from labsupport.explorers._definition import Explorer
 from labsupport.explorers._figure import png
 
 STATIC_SETTING = "LABSUPPORT_STATIC"
+# Python in a page of the website has no widgets, and puts its own way of showing here.
+presenter: Callable[[Explorer | str], None] | None = None
 
 
 def names() -> list[str]:
@@ -31,6 +34,9 @@ def show(explorer: Explorer | str) -> None:
     In a notebook it is made of widgets. When the environment variable ``LABSUPPORT_STATIC``
     is ``1``, as it is while the book builds, every state is computed and stored instead.
     """
+    if presenter:
+        presenter(explorer)
+        return
     from IPython.display import display
 
     if not isinstance(explorer, Explorer):

@@ -5,8 +5,14 @@ from typing import Any
 
 import ipywidgets
 
-from labsupport.explorers._definition import Explorer
+from labsupport.explorers._definition import Control, Explorer
 from labsupport.explorers._figure import png
+
+
+def _width(control: Control) -> str:
+    """Room for the label and the longest value, and for the slider or the menu's arrow."""
+    letters = len(control.label) + max(map(len, control.texts))
+    return f"{0.6 * letters + (5 if control._is_menu else 16):.0f}em"
 
 
 def widget(explorer: Explorer) -> ipywidgets.VBox:
@@ -17,7 +23,7 @@ def widget(explorer: Explorer) -> ipywidgets.VBox:
             index=control._start,
             description=control.label,
             style={"description_width": "initial"},
-            layout={"width": "24em", "max_width": "100%"},
+            layout={"width": _width(control), "max_width": "100%"},
         )
         for control in explorer.controls
     ]

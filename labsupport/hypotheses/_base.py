@@ -6,11 +6,10 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
 
 from .. import _checks
 from .._checks import Floats
+from .._estimator import BaseEstimator, ClassifierMixin, NotFittedError
 from ._labels import Labels, encode
 
 # Weights have one row per point and one column per weight vector, so that each step of an

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.model_selection import KFold, LeaveOneOut
 
 from labsupport import _checks
 from labsupport._checks import Floats
@@ -105,6 +104,8 @@ def ridge_cv(
 
 def _splits(cv: Any, X: Floats, y: Floats, groups: ArrayLike | None) -> Iterable[Any] | None:
     """Pairs of training and test rows, or None for leave-one-out."""
+    from sklearn.model_selection import KFold, LeaveOneOut
+
     n = len(y)
     if n < 2:
         raise ValueError("cross-validation needs at least 2 rows, but X has 1")

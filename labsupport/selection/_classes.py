@@ -7,11 +7,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone, is_classifier, is_regressor
-from sklearn.metrics import mean_squared_error, zero_one_loss
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
+from labsupport._estimator import (
+    clone,
+    is_classifier,
+    is_regressor,
+    mean_squared_error,
+    zero_one_loss,
+)
 from labsupport.bounds import rademacher_bound, srm_penalty
 from labsupport.hypotheses import HypothesisClass, Trigonometric, TrigonometricPath
 from labsupport.problems import NoisyArcs

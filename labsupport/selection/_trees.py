@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import is_classifier
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from sklearn.utils.validation import check_is_fitted
 
 from labsupport import _checks
 from labsupport._checks import Floats
+from labsupport._estimator import is_classifier
 
 from ._frontier import Frontier
 
@@ -72,6 +70,7 @@ def tree_frontier(tree: Any, *, loss: str = "error") -> Frontier:
 
     Examples
     --------
+    >>> from sklearn.tree import DecisionTreeClassifier
     >>> tree = DecisionTreeClassifier().fit([[0], [1], [2], [3]], [0, 1, 1, 0])
     >>> frontier = tree_frontier(tree)
     >>> frontier.complexity, frontier.loss
@@ -79,6 +78,9 @@ def tree_frontier(tree: Any, *, loss: str = "error") -> Frontier:
     >>> frontier.model(2).predict([[0], [2]])
     array([0, 1])
     """
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+    from sklearn.utils.validation import check_is_fitted
+
     if not isinstance(tree, DecisionTreeClassifier | DecisionTreeRegressor):
         raise TypeError(f"tree must be a scikit-learn decision tree, not {type(tree).__name__}")
     check_is_fitted(tree)

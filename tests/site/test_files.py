@@ -48,15 +48,35 @@ def test_the_site_holds_no_widgets_and_no_sources(site, soups):
     assert not [path for path, soup in soups.items() if soup.select("script[type*='widget']")]
 
 
-def test_buttons_lead_to_the_plain_notebooks(site, soups):
-    for page in filter(lambda page: page.has_notebook, pages()):
-        links = [
-            a["href"] for a in soups[site.resolve() / f"{page.docname}.html"].select(".launch a")
-        ]
-        assert len(links) == (3 if repository() else 1)
-        assert all(link.endswith(f"/notebooks/{page.name}.ipynb") for link in links)
-        served = site / "book" / links[0]
+def test_buttons_lead_to_every_notebook(site, soups):
+    found = set()
+    for row in (
+        row for soup in soups.values() for row in soup.select(".launch:has([data-storage])")
+    ):
+        lite, download, *services, _ = (link["href"] for link in row.select("a"))
+        served = site / "book" / download
         assert served.read_bytes() == (ROOT / "notebooks" / served.name).read_bytes()
+        assert len(services) == (2 if repository() else 0)
+        assert all(link.endswith(f"/notebooks/{served.name}") for link in services)
+        file = lite.partition("?path=")[2]
+        assert file.startswith(served.stem) and (site / "lite" / "files" / file).exists()
+        found.add(served.name)
+    assert found == {path.name for path in ROOT.glob("notebooks/*.ipynb")}
+
+
+def test_every_code_cell_has_its_buttons(site, soups):
+    for page in filter(lambda page: page.has_notebook, pages()):
+        cells = soups[site.resolve() / f"{page.docname}.html"].select("div.cell")
+        assert len(cells) == page.text.count("{code-cell}")
+        for cell in cells:
+            shown = [button.text for button in cell.select(".cell-tools button:not([hidden])")]
+            assert shown == ["Edit", "Run", "Reset"]
+
+
+def test_the_anchors_that_notebooks_link_to_exist(site, soups):
+    for label, target in targets().items():
+        soup = soups[site.resolve() / f"{target.page.docname}.html"]
+        assert soup.find(id=[label, f"equation-{label}"]), label
 
 
 def test_notebooks_number_everything_as_the_site_does(site, soups):

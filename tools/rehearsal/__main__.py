@@ -5,20 +5,13 @@ import os
 import re
 import sys
 import tempfile
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from tools.pages import ROOT
 from tools.rehearsal.stage import Environment, call, clone
+from tools.serving import serve
 
 ADDRESS = "https://github.com/OWNER/NAME"
-
-
-class _Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
 
 
 def colab(folder: Path, pattern: str) -> None:
@@ -33,19 +26,16 @@ def colab(folder: Path, pattern: str) -> None:
     environment.pip("install", "--no-compile", "-r", Path(__file__).with_name("colab-versions.txt"))
     environment.pip("uninstall", "-y", "labsupport")
     before = environment.pip("freeze", "--all")
-    handler = partial(_Quiet, directory=str(folder / "served"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serve(folder / "served") as address:
         for path in sorted(course.glob(f"notebooks/{pattern}*.ipynb")):
             text = path.read_text(encoding="utf-8")
-            local = f"http://127.0.0.1:{server.server_port}/archive"
+            local = f"{address}/archive"
             path.write_text(text.replace(f"{ADDRESS}/archive", local), encoding="utf-8")
             environment.run(path, gigabytes=12)
             if "Successfully uninstalled" not in environment.pip("uninstall", "-y", "labsupport"):
                 raise SystemExit(f"{path.name} did not install the package")
             if environment.pip("freeze", "--all") != before:
                 raise SystemExit(f"{path.name} changed another package")
-        server.shutdown()
 
 
 def binder(folder: Path, pattern: str) -> None:
@@ -67,16 +57,19 @@ def binder(folder: Path, pattern: str) -> None:
 
 
 def install(folder: Path, pattern: str) -> None:
-    """From a wheel and from a git URL, the package runs a chapter without torch."""
+    """From the site's wheel beside the notebook, and from a git URL, a chapter runs alone."""
     course = clone(folder)
-    call(sys.executable, "-m", "build", "--wheel", "--outdir", folder, course)
+    downloads = folder / "downloads"
+    downloads.mkdir()
+    script = "import sys, pathlib, tools.wheel; tools.wheel.build(pathlib.Path(sys.argv[1]))"
+    call(sys.executable, "-c", script, downloads, cwd=course)
     environment = Environment.create(folder / "env", "{}.{}".format(*sys.version_info))
-    for source in (next(folder.glob("*.whl")), f"git+{course.as_uri()}"):
-        environment.pip("install", source, "ipykernel")
-        if re.search(r"^(torch|pandas)\b", environment.pip("freeze"), re.MULTILINE):
-            raise SystemExit("a plain install brought in torch or pandas")
+    for first in ("ipywidgets", f"git+{course.as_uri()}"):
+        environment.pip("install", first, "ipykernel")
         for path in sorted(course.glob(f"notebooks/{pattern or '07'}*.ipynb")):
-            environment.run(path, gigabytes=1)
+            environment.run(path, gigabytes=1, home=downloads)
+        if not pattern and re.search(r"^(torch|pandas)\b", environment.pip("freeze"), re.M):
+            raise SystemExit("a plain install brought in torch or pandas")
         environment.pip("uninstall", "-y", "labsupport")
 
 

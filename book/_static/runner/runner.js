@@ -1,0 +1,145 @@
+// Decides which cells run, and when. Nothing is fetched before a reader asks for a run.
+class PageRunner {
+  static #script = document.currentScript.src;
+
+  #python;
+  #queue = Promise.resolve();
+  #stops = 0;
+  #ran = new Map(); // cell -> { source, after }, where `after` is its predecessor's entry
+
+  constructor(settings) {
+    this.packages = settings.packages.split(" ");
+    this.bytes = Number(settings.bytes);
+    this.wheel = new URL(settings.wheel, location.href).href;
+    this.worker = new URL(`worker.js?v=${settings.version}`, PageRunner.#script);
+    const edits = new PageEdits();
+    const toolbars = [...document.querySelectorAll(".cell-tools")];
+    this.cells = toolbars.map((tools) => new PageCell(tools, edits, this));
+    const kept = edits.all();
+    for (const cell of this.cells) if (kept.has(cell.hash)) cell.resume(kept.get(cell.hash));
+    const hashes = this.cells.map((cell) => cell.hash);
+    edits.showOrphans(hashes, document.getElementById("orphaned-edit"));
+  }
+
+  request(cell) {
+    if (cell.busy) return;
+    if (cell.needsTorch && !cell.edited) {
+      cell.say("This cell cannot run here: browsers have no PyTorch.");
+    } else if (location.protocol === "file:") {
+      cell.say("Python cannot start in a page opened as a file. Use “make serve”, or the website.");
+    } else {
+      cell.busy = true;
+      cell.say("Waiting for another cell…");
+      const stops = this.#stops;
+      this.#queue = this.#queue.then(async () => {
+        cell.say(stops === this.#stops ? await this.#attempt(cell) : "Stopped.");
+        cell.busy = false;
+      });
+    }
+  }
+
+  // Ends the running cell and those that wait. Resolves when they have all given up.
+  stop() {
+    this.#stops += 1;
+    this.#python?.end();
+    return this.#queue;
+  }
+
+  // The cell, after those that it builds on: the chapter's, and its own solution's.
+  #chain(cell) {
+    const above = this.cells.slice(0, this.cells.indexOf(cell));
+    const needed = ({ needsTorch, isStarter, solution }) =>
+      !needsTorch && !isStarter && (!solution || solution === cell.solution);
+    return [...above.filter(needed), cell];
+  }
+
+  // Resolves to the sentence for the cell's status line.
+  async #attempt(target) {
+    const stopped = "Stopped. The next run starts Python afresh.";
+    try {
+      if (!this.#python?.alive) await this.#start(target);
+    } catch (error) {
+      if (error instanceof PagePython.Stopped) return "Stopped.";
+      return `The download of Python failed (${error.message}). Press Run to try again.`;
+    }
+    let previous;
+    for (const cell of this.#chain(target)) {
+      const [last, after] = [this.#ran.get(cell), this.#ran.get(previous)];
+      if (cell === target || last?.source !== cell.source || last.after !== after) {
+        target.say(cell === target ? "Running…" : `Running cell ${cell.number}, above…`);
+        const ending = await this.#execute(cell, previous);
+        if (ending.stopped) return stopped;
+        if (ending.needs) {
+          // A fresh start lets packages that are already imported see the new one.
+          this.packages.push(ending.needs);
+          this.bytes = undefined;
+          this.#python.end();
+          return this.#attempt(target);
+        }
+        if (ending.error && cell === target) return "Ended with an error.";
+        if (ending.error) {
+          cell.say("Ended with an error.");
+          return `Cell ${cell.number}, above, failed: mend it or reset it. This cell did not run.`;
+        }
+        if (!cell.busy) cell.say("Done.");
+      }
+      previous = cell;
+    }
+    return "Done.";
+  }
+
+  async #start(cell) {
+    const [progress, bar, text] = ["progress", "bar", "received"].map((name) => cell.part(name));
+    const megabytes = (bytes) => (bytes / 1e6).toFixed(0);
+    const show = (received) => {
+      if (this.bytes) bar.value = received / this.bytes;
+      else bar.removeAttribute("value");
+      text.textContent = `${megabytes(received)}${this.bytes ? ` of ${megabytes(this.bytes)}` : ""} MB`;
+    };
+    this.#ran.clear();
+    cell.say("Downloading Python…");
+    show(0);
+    progress.hidden = false;
+    this.#python = new PagePython(this.worker);
+    const request = { type: "start", packages: this.packages, wheel: this.wheel };
+    await this.#python.ask(request, ({ type, received }) => {
+      if (type === "progress") return show(received);
+      bar.removeAttribute("value");
+      text.textContent = "";
+      cell.say("Starting Python…");
+    });
+    progress.hidden = true;
+    document.documentElement.classList.add("python-fetched");
+  }
+
+  async #execute(cell, previous) {
+    const { number, source, explorer = "", output } = cell;
+    const request = { type: "run", cell: number, after: previous?.number ?? "", source, explorer };
+    this.#ran.delete(cell);
+    output.begin(cell.edited);
+    const ending = await this.#python
+      .ask(request, ({ kind, content }) => output.add(kind, content))
+      .catch((error) =>
+        error instanceof PagePython.Stopped
+          ? { stopped: true }
+          : { error: `Python crashed (${error.message}). The next run starts it afresh.` },
+      );
+    if (ending.error && !ending.needs) output.add("error", ending.error);
+    if (ending.exhausted) {
+      this.#python.end();
+      output.add("note", "Python ran out of memory. The next run starts it afresh.");
+    } else if (ending.missing && !ending.needs) {
+      const others = "Colab, Binder or a local install can have it";
+      output.add("note", `“${ending.missing}” is not available in this page. ${others}.`);
+    }
+    const finished = !ending.error && !ending.stopped;
+    output.end(finished);
+    if (finished) this.#ran.set(cell, { source, after: this.#ran.get(previous) });
+    return ending;
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  const settings = document.getElementById("runner-settings");
+  if (settings) new PageRunner(settings.dataset);
+});

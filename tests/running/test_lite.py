@@ -1,0 +1,134 @@
+"""Whole notebooks in JupyterLite, opened from the book's pages."""
+
+import csv
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from labsupport import cli
+from labsupport.coursework import _master
+from labsupport.explorers._display import load
+from tools.pages import ROOT
+from tools.reader import reader as new_reader
+
+SLOW = {"timeout": 300_000}
+NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+
+
+@pytest.fixture
+def reader(chromium, address):
+    """JupyterLab draws only the cells in view, so the window is tall."""
+    with new_reader(chromium, address, viewport={"width": 1100, "height": 14_000}) as visitor:
+        yield visitor
+        assert visitor.faults == []
+
+
+def launch(reader, name, row=0):
+    reader.open(name)
+    reader.page.get_by_role("link", name="Open in JupyterLite").nth(row).click()
+    expect(reader.page.locator(".jp-Notebook")).to_contain_text("kept in this browser", **SLOW)
+    return reader.page
+
+
+def menu(page, title, item):
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).first.click()
+
+
+def run_all(page):
+    """Run every cell, and return all that they printed."""
+    page.wait_for_function(f"{NOTEBOOK}.sessionContext.session?.kernel?.status == 'idle'")
+    menu(page, "Run", "Run All Cells")
+    done = f"""() => {{
+      const cells = {NOTEBOOK}.model.toJSON().cells.filter((c) => c.outputs && c.source);
+      const outputs = cells.flatMap((cell) => cell.outputs);
+      return (cells.at(-1).execution_count || outputs.some((output) => output.ename)) && outputs;
+    }}"""
+    outputs = page.wait_for_function(done, polling=500).json_value()
+    assert [output for output in outputs if "ename" in output] == []
+    assert [output for output in outputs if output.get("name") == "stderr"] == []
+    return "".join("".join(output.get("text", "")) for output in outputs)
+
+
+def retype(page, start, source):
+    editor = page.locator(".jp-CodeCell .cm-content", has_text=start).first
+    editor.click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+
+
+def test_a_chapter_runs_with_a_live_explorer(reader):
+    page, explorer = launch(reader, "06-vc-dimension"), load("vc_dimension")
+    run_all(page)
+    readout = page.locator(".widget-html [role=status]")
+    expect(readout).to_have_text(explorer._at().sentence, **SLOW)
+    positions = [control._start for control in explorer.controls]
+    slider = next(i for i, control in enumerate(explorer.controls) if not control._is_menu)
+    positions[slider] -= 1
+    page.locator(".noUi-handle").first.press("ArrowLeft")
+    expect(readout).to_have_text(explorer._at(positions).sentence, timeout=60_000)
+    cut = "all => all.filter((label) => label.scrollWidth > label.clientWidth).length"
+    assert page.locator(".widget-label, .widget-readout").evaluate_all(cut) == 0
+    assert page.locator("blockquote mjx-container[display]").count() > 0
+    assert page.locator("mjx-merror").count() == 0
+
+
+@pytest.mark.skipif(not (ROOT / "coursework" / "hw1").exists(), reason="the master is elsewhere")
+def test_hw1_is_solved_checked_downloaded_and_graded(reader, tmp_path):
+    page, master = launch(reader, "assignments"), _master.load("hw1", ROOT / "coursework")
+    for name, exercise in master.exercises.items():
+        retype(page, re.compile(rf"def {name}\(|\b{name} = "), exercise.solution)
+    assert run_all(page).count("✓") == len(master.tasks)
+    menu(page, "File", "Save Notebook")
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+    with page.expect_download() as download:
+        menu(page, "File", "Download")
+    download.value.save_as(submission := tmp_path / download.value.suggested_filename)
+
+    assert cli.main(["grade", "hw1", str(submission), "--out", str(tmp_path / "grades.csv")]) == 0
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert sum(float(row[task.name]) for task in master.tasks) == 20
+
+
+def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"size": rng.normal(size=200), "site": rng.choice(["Évry", "Ulm"], 200)})
+    table["outcome"] = np.where(table["size"] + rng.normal(size=200) > 0, "well", "ill")
+    table.loc[::9, "size"] = np.nan
+    table.to_csv(tmp_path / "patients.csv", index=False)
+    sent = []
+    reader.page.context.on("request", lambda request: sent.append((request.method, request.url)))
+
+    page = launch(reader, "lab-b-your-model")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_title("Upload Files").first.click()
+    chooser.value.set_files(tmp_path / "patients.csv")
+    expect(page.locator(".jp-DirListing")).to_contain_text("patients.csv")
+    cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+    source = next(cell["source"] for cell in cells if "EDIT THIS CELL" in cell["source"])
+    mine = 'X = pd.read_csv("patients.csv")\ny = X.pop("outcome")\n\n'
+    retype(page, "EDIT THIS CELL", re.sub(r"table = .*?\n\n", mine, source, flags=re.DOTALL))
+    assert "140 training rows, 60 set aside" in run_all(page)
+    # Python reads the file by posting to the page's own service worker. The host takes only GETs.
+    assert all(method == "GET" or "/lite/api/drive" in url for method, url in sent)
+
+
+def test_a_revised_notebook_opens_and_the_work_on_the_old_one_is_kept(reader, hosted):
+    (current,) = (hosted / "lite" / "files").glob("hw2-*.ipynb")
+    page, earlier = launch(reader, "assignments", row=1), "hw2-000000.ipynb"
+    retype(page, "raise NotImplementedError", "my_work = 'kept'")
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # saved without being asked
+    # What an earlier build leaves: a saved notebook under a name that the site no longer has.
+    page.evaluate(f"{NOTEBOOK}.context.rename({earlier!r})")
+
+    launch(reader, "assignments", row=1)
+    assert page.evaluate(f"{NOTEBOOK}.context.path") == current.name
+    expect(page.locator(".jp-Notebook")).not_to_contain_text("my_work")
+    reader.open("assignments")
+    expect(page.locator(".launch-note")).to_contain_text("has been revised")
+    page.get_by_role("link", name=earlier).click()
+    expect(page.locator(".jp-Notebook")).to_contain_text("my_work = 'kept'", **SLOW)

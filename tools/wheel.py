@@ -1,0 +1,43 @@
+"""Wheels for the site: the package's own, and installed pure-Python ones for JupyterLite."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import labsupport
+from tools.pages import ROOT
+
+NAME = f"labsupport-{labsupport.__version__}-py3-none-any.whl"
+EPOCH = 315_619_200  # a fixed date in 1980 gives the same bytes from the same source
+
+
+def build(folder: Path) -> Path:
+    """Write the package's wheel. Working on a copy leaves no litter, and needs no network."""
+    with tempfile.TemporaryDirectory() as scratch:
+        litter = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "labsupport", Path(scratch, "labsupport"), ignore=litter)
+        for name in ("pyproject.toml", "LICENSE"):
+            shutil.copy(ROOT / name, scratch)
+        script = "from setuptools import build_meta; build_meta.build_wheel('dist')"
+        settings = os.environ | {"SOURCE_DATE_EPOCH": str(EPOCH)}
+        command = [sys.executable, "-c", script]
+        done = subprocess.run(command, cwd=scratch, env=settings, capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(f"the wheel did not build:\n{done.stderr}")
+        return Path(shutil.copyfile(Path(scratch, "dist", NAME), folder / NAME))
+
+
+def repack(name: str, folder: Path) -> Path:
+    """Write an installed pure-Python distribution as a wheel again."""
+    installed = metadata.distribution(name)
+    path = folder / f"{name}-{installed.version}-py3-none-any.whl"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
+        for file in installed.files or []:
+            if file.suffix != ".pyc" and not {"..", "tests"} & set(file.parts):
+                wheel.write(file.locate(), file.as_posix())
+    return path
