@@ -71,7 +71,7 @@ class Reader:
 def reader(browser: Browser, address: str, **options: Any) -> Iterator[Reader]:
     """A new reader of the site at ``address``, whose outside requests are refused and noted."""
     context = browser.new_context(**options)
-    context.set_default_timeout(300_000)
+    context.set_default_timeout(180_000)
     visitor = Reader(context.new_page(), address)
 
     def refuse(route: Route) -> None:

@@ -2,13 +2,14 @@
 
 import csv
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from labsupport import cli
 from labsupport.coursework import _master
 from labsupport.explorers._display import load
 from tools.pages import ROOT
@@ -88,7 +89,8 @@ def test_hw1_is_solved_checked_downloaded_and_graded(reader, tmp_path):
         menu(page, "File", "Download")
     download.value.save_as(submission := tmp_path / download.value.suggested_filename)
 
-    assert cli.main(["grade", "hw1", str(submission), "--out", str(tmp_path / "grades.csv")]) == 0
+    command = ["-m", "labsupport", "grade", "hw1", submission, "--out", tmp_path / "grades.csv"]
+    subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
     assert sum(float(row[task.name]) for task in master.tasks) == 20

@@ -10,86 +10,84 @@ WebAssembly.Memory.prototype.grow = function (pages) {
   return grow.call(this, pages);
 };
 
-// Downloads are counted as they arrive. A failure is reported from here, because Pyodide would
-// only log it. A request with a checksum shows no progress, so the copy is checked instead.
-const plainFetch = fetch;
-const downloads = new Map();
 let [received, lastReport] = [0, 0];
+const report = () => postMessage({ type: "progress", received });
+const plainFetch = fetch;
 
-async function download(url) {
-  const response = await plainFetch(url);
-  if (!response.ok) throw new Error(`status ${response.status}`);
+// A whole file as a response, counted as it arrives. Pyodide would only log a failure, so that is
+// reported from here. A request with a checksum shows no progress, so the copy is checked instead.
+async function download(url, sha256) {
   const counter = new TransformStream({
     transform(chunk, stream) {
       stream.enqueue(chunk);
       received += chunk.length;
       if (Date.now() - lastReport < 100) return;
       lastReport = Date.now();
-      postMessage({ type: "progress", received });
+      report();
     },
+    flush: report,
   });
-  const type = url.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
-  const blob = await new Response(response.body.pipeThrough(counter)).blob();
-  postMessage({ type: "progress", received });
-  return blob.slice(0, blob.size, type);
-}
-
-// Begins a download, which Pyodide may ask for later.
-function begin(url) {
-  if (!downloads.has(url)) {
-    downloads.set(url, download(url));
-    downloads.get(url).catch((error) => failed(url, error));
-  }
-  return downloads.get(url);
-}
-
-function failed(url, error) {
-  const file = new URL(url).pathname.split("/").pop();
-  postMessage({ type: "failed", reason: `${file}: ${error.message}` });
-}
-
-async function countedFetch(address, options) {
-  const url = String(address);
-  const copy = URL.createObjectURL(await begin(url));
   try {
-    return await plainFetch(copy, { integrity: options?.integrity });
+    const response = await plainFetch(url);
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    const type = url.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
+    const whole = new Response(response.body.pipeThrough(counter), {
+      headers: { "Content-Type": type },
+    });
+    const copy = URL.createObjectURL(await whole.blob());
+    const bytes = sha256?.match(/../g).map((pair) => parseInt(pair, 16));
+    const integrity = bytes && `sha256-${btoa(String.fromCharCode(...bytes))}`;
+    return await plainFetch(copy, { integrity })
+      .catch(() => Promise.reject(new Error("it arrived damaged")))
+      .finally(() => URL.revokeObjectURL(copy));
   } catch (error) {
-    failed(url, new Error("it arrived damaged"));
+    const file = new URL(url).pathname.split("/").pop();
+    postMessage({ type: "failed", reason: `${file}: ${error.message}` });
     throw error;
-  } finally {
-    URL.revokeObjectURL(copy);
   }
 }
 
-let pyodide, session, lock;
-const canonical = (name) => name.toLowerCase().replaceAll("_", "-");
+let session, lock, loaded;
 
 async function start({ packages, wheel }) {
-  globalThis.fetch = countedFetch;
-  const read = async (url, as) => (await fetch(url))[as]();
-  const own = Promise.all([read(wheel, "arrayBuffer"), read(beside("page_session.py"), "text")]);
+  const downloads = new Map();
+  const get = (url, sha256) => {
+    if (!downloads.has(url)) downloads.set(url, download(url, sha256));
+    return downloads.get(url);
+  };
+  const read = async (as, url, sha256) => (await get(String(url), sha256)).clone()[as]();
+  const wheels = [read("arrayBuffer", wheel)];
+  const code = read("text", beside("page_session.py"));
   const setting = await (await plainFetch(beside("runtime.json"), { cache: "no-cache" })).json();
   const indexURL = new URL(setting.address, import.meta.url).href;
 
-  // Everything is asked for at once: left alone, Pyodide would fetch the runtime first.
-  for (const file of ["pyodide.asm.wasm", "python_stdlib.zip"]) begin(indexURL + file);
-  const loader = import(`${indexURL}pyodide.mjs`);
-  lock = (await read(`${indexURL}pyodide-lock.json`, "json")).packages;
-  const wanted = new Set(packages);
-  for (const name of wanted) {
-    begin(indexURL + lock[name].file_name);
-    for (const other of lock[name].depends) wanted.add(canonical(other));
+  // Everything is asked for at once, and Pyodide starts while the packages are on their way.
+  globalThis.fetch = async (url) => (await get(String(url))).clone();
+  const runtime = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) =>
+    loadPyodide({ indexURL, stdout() {}, stderr() {} }),
+  );
+  for (const file of ["pyodide.asm.wasm", "python_stdlib.zip"]) get(indexURL + file);
+  lock = (await read("json", `${indexURL}pyodide-lock.json`)).packages;
+  loaded = new Set(packages);
+  const libraries = [];
+  for (const name of loaded) {
+    const { file_name, sha256, depends, install_dir } = lock[name];
+    if (install_dir === "site") wheels.push(read("arrayBuffer", indexURL + file_name, sha256));
+    else libraries.push(name);
+    for (const other of depends) loaded.add(other.toLowerCase().replaceAll("_", "-"));
   }
-  pyodide = await (await loader).loadPyodide({ indexURL, packages, stdout() {}, stderr() {} });
-  const [archive, code] = await own;
+  const arrived = Promise.all(downloads.values()).then(() => postMessage({ type: "downloaded" }));
+  const pyodide = await runtime;
   globalThis.fetch = plainFetch;
-  downloads.clear();
-  postMessage({ type: "downloaded" });
+  await pyodide.loadPackage(libraries);
 
-  pyodide.setStdin({ error: true });
+  // loadPackage would link all of a wheel's compiled modules, of which SciPy has over a hundred.
+  // A wheel that is only unpacked has them linked as they are imported.
   const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
-  pyodide.unpackArchive(archive, "wheel", { extractDir });
-  pyodide.FS.writeFile(`${extractDir}/page_session.py`, code);
+  for (const archive of wheels) pyodide.unpackArchive(await archive, "wheel", { extractDir });
+  pyodide.FS.writeFile(`${extractDir}/page_session.py`, await code);
+  await arrived;
+  pyodide.setStdin({ error: true });
   session = pyodide.pyimport("page_session");
   return {};
 }
@@ -104,9 +102,8 @@ function run({ cell, after, source, explorer }) {
   proxy.destroy();
   // A missing module may be in a package that this page did not load.
   const module = ending.missing?.split(".")[0];
-  const loaded = Object.keys(pyodide.loadedPackages).map(canonical);
   ending.needs = Object.keys(lock).find(
-    (name) => lock[name].imports.includes(module) && !loaded.includes(name),
+    (name) => lock[name].imports.includes(module) && !loaded.has(name),
   );
   return ending;
 }
@@ -117,4 +114,7 @@ onmessage = async ({ data }) => {
   } catch (error) {
     postMessage({ type: "failed", reason: String(error.message ?? error).slice(0, 300) });
   }
+};
+onunhandledrejection = ({ reason }) => {
+  if (!session) postMessage({ type: "failed", reason: String(reason?.message ?? reason) });
 };
