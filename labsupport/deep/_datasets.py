@@ -16,7 +16,6 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 import numpy as np
-import pooch
 
 from labsupport.deep._download import download
 from labsupport.deep._records import replacing
@@ -81,6 +80,8 @@ def read_images(
 
         digits = load_digits()
         return digits.images[:, None].astype(np.uint8), digits.target.astype(np.int64)
+    import pooch  # only here, so that the digits load without it
+
     root = Path(pooch.os_cache("labsupport") if data_dir is None else data_dir).expanduser()
     if root.is_file():
         raise ValueError(f"data_dir must be a folder, and {root} is a file")

@@ -6,9 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-import pooch
-from tqdm.auto import tqdm
-
 T = TypeVar("T")
 
 PATIENCE = 20.0  # seconds over which a host's speed is judged
@@ -31,6 +28,9 @@ def download(urls: Sequence[str], size: int, unpack: Callable[[bytes], T], progr
 
 
 def _body(url: str, size: int, progress: bool) -> bytes:
+    import pooch
+    from tqdm.auto import tqdm
+
     # A timeout alone never ends a transfer that trickles, so this thread watches another.
     buffer = io.BytesIO()
     errors: list[Exception] = []

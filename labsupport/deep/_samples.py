@@ -11,7 +11,8 @@ from scipy.ndimage import correlate
 from torch import Tensor
 
 from labsupport.deep._datasets import read_images
-from labsupport.deep._settings import SIZES, Settings, check_sample, needs_high_pass
+from labsupport.deep._settings import Settings, check_sample, needs_high_pass
+from labsupport.deep._split import split
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -69,14 +70,8 @@ def load_sample(
     """
     n = check_sample(data, variant, n, seed, corruption)
     images, labels = read_images(data, data_dir, progress)
-    order_rng, label_rng, pixel_rng = np.random.default_rng(int(seed)).spawn(3)
-    size = SIZES[data]
-    order = order_rng.permutation(size)
-    train = order[:n]
-    test = order[n:] if data == "digits" else np.arange(size, len(images))
-
-    redraw = label_rng.random(size)[:n] < (1.0 if variant == "random-labels" else corruption)
-    noisy = np.where(redraw, label_rng.integers(10, size=size)[:n], labels[train])
+    redrawn = 1.0 if variant == "random-labels" else corruption
+    train, test, noisy, pixel_rng = split(data, labels, n, seed, redrawn)
     y_train, y_true, y_test = (
         torch.from_numpy(np.where(y >= 5, 1, -1) if binary else y).long()
         for y in (noisy, labels[train], labels[test])

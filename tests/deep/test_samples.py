@@ -6,6 +6,7 @@ from sklearn.datasets import load_digits
 
 from labsupport.deep import _datasets, _samples, load_sample
 from labsupport.deep._samples import random_crops, whiten
+from labsupport.deep._settings import SIZES
 
 
 def flat(sample):
@@ -67,7 +68,7 @@ def test_gaussian_images_match_the_mean_and_variance_of_real_ones():
 def test_cifar_is_cropped_at_the_centre_and_tested_on_its_own_test_set(monkeypatch):
     images = np.random.default_rng(0).integers(256, size=(10, 3, 32, 32), dtype=np.uint8)
     monkeypatch.setattr(_samples, "read_images", lambda *_: (images, np.arange(10)))
-    monkeypatch.setitem(_samples.SIZES, "cifar10", 7)
+    monkeypatch.setitem(SIZES, "cifar10", 7)
     sample = load_sample("cifar10", n=5, augment=True)
     assert sample.y_test.tolist() == [7, 8, 9]
     centre = images[sample.y_train][..., 2:-2, 2:-2].astype(float)
@@ -82,7 +83,7 @@ def test_the_high_pass_is_minus_scipys_laplacian_in_training_test_and_crops(monk
     shape, border = ((3, 32, 32), 0) if data == "cifar10" else ((1, 28, 28), 2)
     images = np.random.default_rng(0).integers(256, size=(10, *shape), dtype=np.uint8)
     monkeypatch.setattr(_samples, "read_images", lambda *_: (images, np.arange(10)))
-    monkeypatch.setitem(_samples.SIZES, data, 7)
+    monkeypatch.setitem(SIZES, data, 7)
     sample = load_sample(data, n=5, augment=True, high_pass=True)
     framed = np.pad(images.astype(float), [(0, 0)] * 2 + [(border, border)] * 2)
     expected = -laplace(framed, mode="nearest", axes=(2, 3))

@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from labsupport._checks import Floats
+from labsupport.deep import digits
+from labsupport.deep.certificate import GaussianNetwork, certify, fit_posterior
 from labsupport.explorers import Axis, Control, Explorer, Panel, View, hline, line, points
 from labsupport.plots import typeset
 
@@ -22,18 +24,14 @@ WIDTH = Axis(
 @cache
 def _curves(corruption: float, n: int) -> Floats:
     """Training error, risk, certificate and divergence at each width, as four rows."""
-    from labsupport.deep import load_sample
-    from labsupport.deep.certificate import GaussianNetwork, certify, fit_posterior
-
-    digits = load_sample("digits", n=1797, corruption=corruption)
-    X, y, clean = digits.x_train.flatten(1).numpy(), digits.y_train.numpy(), digits.y_true.numpy()
+    X, y, X_test, y_test = digits(1400, corruption=corruption)
     prior = GaussianNetwork.random([64, 100, 10], rng=2)
     trained = fit_posterior(prior, X[:n], y[:n], steps=400, rate=0.03, rng=3)
     rng, rows = np.random.default_rng(4), []
     for factor in FACTORS:
         posterior = trained.widened(factor)
         found = certify(posterior, prior, X[:n], y[:n], candidates=CANDIDATES, draws=10, rng=rng)
-        unseen = posterior.error(X[1400:], clean[1400:], draws=10, rng=rng).value
+        unseen = posterior.error(X_test, y_test, draws=10, rng=rng).value
         risk = (1 - corruption) * unseen + corruption * 0.9  # a redrawn label is a 1-in-10 guess
         rows.append([found.error.value, risk, found.total, found.divergence])
     return np.array(rows).T

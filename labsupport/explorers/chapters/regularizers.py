@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 
 from labsupport._checks import Floats
+from labsupport.deep import digits
+from labsupport.deep.interpolation import LeastSquares, relu_features
 from labsupport.explorers import Axis, Control, Explorer, Panel, View, line, points, vline
 from labsupport.plots import typeset
 
@@ -19,11 +21,7 @@ FEATURES = Axis("random features p", 8, 3800, log=True, ticks=[10, 30, 100, 300,
 @cache
 def _table() -> Floats:
     """Training error, test error and weight norm, for each width, penalty and number of steps."""
-    from labsupport.deep import load_sample
-    from labsupport.deep.interpolation import LeastSquares, relu_features
-
-    digits = load_sample("digits", n=1797)
-    X, y = digits.x_train.flatten(1).numpy(), digits.y_train.numpy()
+    X, y, _, _ = digits(1797)
     units = relu_features(X, max(WIDTHS), rng=1)
     table = np.empty((len(WIDTHS), len(LAMS), len(STEPS), 3))
     for row, width in zip(table, WIDTHS, strict=True):
