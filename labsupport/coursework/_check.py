@@ -1,30 +1,46 @@
-"""What a student calls. The public checks travel in the notebook, in the variable CHECKS."""
+"""What a student calls.
+
+An assignment's public checks travel in its notebook, in the variable CHECKS. Those of the book's
+exercises are in the package.
+"""
 
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from labsupport.coursework._exercises import EXERCISES, judge_exercise
 from labsupport.coursework._judge import Task, Verdict, judge, require_format
+
+_NEEDS_CHECKS = (
+    "check needs CHECKS and HANDOUT, which the first cells of an assignment notebook "
+    "define. Run those cells, or copy them from a fresh download if they are gone."
+)
 
 
 def check(task: str | Callable[..., Any] | None = None) -> None:
-    """Test an answer in an assignment notebook, and print what is probably wrong with it.
+    """Test an answer to an exercise or an assignment, and print what is probably wrong with it.
 
-    Each call tests on fresh random inputs. Grading runs these checks and further ones; a
-    number is only tested for plausibility here.
+    Each call tests on fresh random inputs. In an assignment, grading runs these checks and
+    further ones; a number is only tested for plausibility here.
 
     Parameters
     ----------
     task
-        The name of a task, or the function that answers it. By default, every task.
+        The name of the function that one of the book's exercises asks for, the name of a task
+        of an assignment, or the function itself. In an assignment, by default, every task.
+
+    Examples
+    --------
+    >>> check("nearest")
+    … nearest: not answered yet (or its cell has not been run).
     """
     names = sys._getframe(1).f_globals
     checks, handout = names.get("CHECKS"), names.get("HANDOUT")
+    if task is not None and checks is None and handout is None:
+        _check_exercise(task, names)
+        return
     if not (isinstance(checks, dict) and isinstance(handout, dict)):
-        raise ValueError(
-            "check needs CHECKS and HANDOUT, which the first cells of an assignment notebook "
-            "define. Run those cells, or copy them from a fresh download if they are gone."
-        )
+        raise ValueError(_NEEDS_CHECKS)
     require_format(checks.get("format"), "this notebook")
     tasks = {entry["name"]: Task(**entry) for entry in checks["tasks"]}
     if task is None:
@@ -41,6 +57,24 @@ def check(task: str | Callable[..., Any] | None = None) -> None:
     for name in chosen:
         verdict = judge(tasks[name], names.get(name), [checks["source"]], handout["numbers"])
         print(_sentence(tasks[name], verdict))
+
+
+def _check_exercise(task: str | Callable[..., Any], names: dict[str, Any]) -> None:
+    name = task if isinstance(task, str) else getattr(task, "__name__", repr(task))
+    if callable(task):
+        name = next((known for known in EXERCISES if names.get(known) is task), name)
+    if name not in EXERCISES:
+        raise ValueError(
+            f"{name!r} is not one of the book's exercises, which are "
+            f"{', '.join(map(repr, EXERCISES))}. For a task of an assignment, {_NEEDS_CHECKS}"
+        )
+    verdict = judge_exercise(name, task if callable(task) else names.get(name))
+    if verdict.outcome == "passed":
+        print(f"✓ {name}: right on every input tried.")
+    elif verdict.outcome == "broken":
+        print(f"? {name}: {verdict.hint} This is a fault in the book, and not your mistake.")
+    else:
+        print(_sentence(Task(name, "function", 0), verdict))
 
 
 def _sentence(task: Task, verdict: Verdict) -> str:
