@@ -12,6 +12,7 @@ import symtable
 import sys
 import traceback
 import types
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, NoReturn
@@ -31,6 +32,8 @@ MAX_FIGURES = 40
 MAX_ERROR = 8_000
 
 FigureCanvas = FigureCanvasAgg
+# scikit-learn's thread count uses a part of Pyodide that is to be renamed. A reader cannot mend it.
+warnings.filterwarnings("ignore", message=r"JsProxy\.as_object_map")
 
 
 class Output:
