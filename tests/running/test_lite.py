@@ -109,7 +109,8 @@ def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path)
     with page.expect_file_chooser() as chooser:
         page.get_by_title("Upload Files").first.click()
     chooser.value.set_files(tmp_path / "patients.csv")
-    expect(page.locator(".jp-DirListing")).to_contain_text("patients.csv")
+    page.get_by_role("tab", name="patients.csv").wait_for()  # JupyterLab opens what is uploaded
+    page.get_by_role("tab", name="lab-b-your-model").click()
     cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
     source = next(cell["source"] for cell in cells if "EDIT THIS CELL" in cell["source"])
     mine = 'X = pd.read_csv("patients.csv")\ny = X.pop("outcome")\n\n'

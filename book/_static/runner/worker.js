@@ -10,6 +10,12 @@ WebAssembly.Memory.prototype.grow = function (pages) {
   return grow.call(this, pages);
 };
 
+// The page answers this by ending the worker.
+function fail(error) {
+  postMessage({ type: "failed", reason: String(error?.message ?? error).slice(0, 200) });
+  return error;
+}
+
 let [received, lastReport] = [0, 0];
 const report = () => postMessage({ type: "progress", received });
 const plainFetch = fetch;
@@ -42,10 +48,13 @@ async function download(url, sha256) {
       .finally(() => URL.revokeObjectURL(copy));
   } catch (error) {
     const file = new URL(url).pathname.split("/").pop();
-    postMessage({ type: "failed", reason: `${file}: ${error.message}` });
-    throw error;
+    throw fail(new Error(`${file}: ${error.message}`));
   }
 }
+
+// Nor does Pyodide report a runtime that is not WebAssembly, such as a network's sign-in page.
+const instantiate = WebAssembly.instantiateStreaming;
+WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
 
 let session, lock, loaded;
 
@@ -112,9 +121,10 @@ onmessage = async ({ data }) => {
   try {
     postMessage({ type: "done", ending: await { start, run }[data.type](data) });
   } catch (error) {
-    postMessage({ type: "failed", reason: String(error.message ?? error).slice(0, 300) });
+    fail(error);
   }
 };
-onunhandledrejection = ({ reason }) => {
-  if (!session) postMessage({ type: "failed", reason: String(reason?.message ?? reason) });
+onunhandledrejection = (event) => {
+  event.preventDefault();
+  if (!session) fail(event.reason);
 };
