@@ -43,7 +43,6 @@ sphinx:
     - sphinx_proof
     - sphinx_exercise
     - sphinxcontrib.bibtex
-    - sphinx-mathjax-offline
   recursive_update: true
   config:
     language: en
@@ -77,7 +76,7 @@ sphinx:
     html_context: {default_mode: auto}
     html_copy_source: false
     html_domain_indices: false
-    html_show_search_summary: false  # summaries are fetched, which fails from file://
+    html_math_renderer: typeset  # book/_ext/mathematics.py
     html_theme_options:
       use_download_button: false
       use_fullscreen_button: false

@@ -22,8 +22,7 @@ OVERFLOWS = """() => {
     const cut = box.matches("[display]") && box.scrollWidth > box.clientWidth + 2;
     const scrolls = box.closest(".pst-scrollable-table-container");
     if (!cut && (scrolls || box.getBoundingClientRect().right <= edge)) continue;
-    const math = window.MathJax?.startup.document.getMathItemsWithin(box.parentElement)[0]?.math;
-    found.push((math ?? box.outerHTML).replace(/\\s+/g, " ").slice(0, 110));
+    found.push((box.parentElement.dataset.tex ?? box.outerHTML).replace(/\\s+/g, " ").slice(0, 110));
   }
   return found;
 }"""
@@ -50,10 +49,11 @@ def visit(
     path: Path,
     *,
     width: int = 1280,
+    height: int = 900,
     theme: Literal["light", "dark"] = "light",
 ) -> Iterator[tuple[Page, list[str]]]:
     """A loaded page, and a list that gathers its script errors and blocked requests."""
-    context = browser.new_context(viewport={"width": width, "height": 900}, color_scheme=theme)
+    context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
     context.set_default_timeout(120_000)
     page, faults = context.new_page(), []
 
@@ -76,14 +76,17 @@ def visit(
         context.close()
 
 
+def settle(page: Page) -> None:
+    """Wait for the page to answer a change: for its observers, and for what they then draw."""
+    page.evaluate("""async () => {
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    }""")
+
+
 def unfold(page: Page) -> None:
     """Open every proof, solution and hidden cell."""
-    page.evaluate("""async () => {
-      document.querySelectorAll(".toggle-hidden .toggle-button").forEach((b) => b.click());
-      document.querySelectorAll(".bd-article details").forEach((d) => (d.open = true));
-      await new Promise((done) => setTimeout(done, 400));
-      window.dispatchEvent(new Event("resize"));
-    }""")
+    page.locator(".bd-article details").evaluate_all("all => all.forEach((d) => (d.open = true))")
+    settle(page)
 
 
 def move(control: Any, position: int) -> None:

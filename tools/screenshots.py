@@ -70,18 +70,17 @@ def main() -> None:
     ):
         page.add_style_tag(content=STILL)
         browser.unfold(page)
-        faults += page.locator("mjx-merror").all_text_contents()
         for view in views:
             theme = "dark" if view == "dark" else "light"
             page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
             page.set_viewport_size({"width": 360 if view == "phone" else 1280, "height": 900})
-            page.wait_for_timeout(400)
+            browser.settle(page)
             if view == "explorer":
                 _extremes(page, out / view)
             else:
                 faults += [f"too wide ({view}): {x}" for x in page.evaluate(browser.OVERFLOWS)]
                 _article(page, 5 if view == "phone" else 2, out / view)
-    print("\n".join(faults) or "no script errors, bad formulas or overflow")
+    print("\n".join(faults) or "no script errors or overflow")
 
 
 if __name__ == "__main__":

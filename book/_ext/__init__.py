@@ -4,7 +4,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-PARTS = "api citations execution figures launch numbering printing quiz theme"
+PARTS = (
+    "api api_layout citations execution figures folds launch mathematics numbering printing quiz "
+    "search theme"
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

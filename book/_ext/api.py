@@ -1,6 +1,8 @@
 """Fill the API page with a section for each public module, made from its docstrings."""
 
+import inspect
 import pkgutil
+import re
 from typing import Any
 
 from docutils import nodes
@@ -8,6 +10,8 @@ from sphinx.application import Sphinx
 
 import labsupport
 import labsupport.deep
+
+PAGE = "book/api"
 
 
 def public_modules() -> list[str]:
@@ -23,11 +27,28 @@ def public_modules() -> list[str]:
 
 
 def _list_modules(app: Sphinx, docname: str, source: list[str]) -> None:
-    if docname == "book/api":
+    if docname == PAGE:
         for name in public_modules():
-            source[0] += (
-                f"\n## {name}\n\n```{{eval-rst}}\n.. automodule:: {name}\n   :members:\n```\n"
-            )
+            body = f".. automodule:: {name}\n   :members:\n"
+            if name == "labsupport":  # autodoc does not see a name that is loaded on first use
+                body += "\n.. autofunction:: check\n"
+            source[0] += f"\n## {name}\n\n```{{eval-rst}}\n{body}```\n"
+
+
+def _name_the_result(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]
+) -> None:
+    """Signatures are shown without types, so say which of our classes a function returns."""
+    if not inspect.isfunction(thing) or any(line.startswith(":rtype") for line in lines):
+        return
+    result = thing.__annotations__.get("return")
+    result = thing.__globals__.get(result) if isinstance(result, str) else result
+    if inspect.isclass(result) and re.fullmatch(r"labsupport\S*\.[A-Z]\w*", _path(result)):
+        lines += ["", f":rtype: ``{result.__name__}``", ""]
+
+
+def _path(thing: type) -> str:
+    return f"{thing.__module__}.{thing.__name__}"
 
 
 def _skip_routing(app: Sphinx, what: str, name: str, *_: Any) -> bool | None:
@@ -42,5 +63,6 @@ def _leave_unlinked(app: Sphinx, env: Any, node: nodes.Element, text: nodes.Node
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", _list_modules)
+    app.connect("autodoc-process-docstring", _name_the_result, priority=600)  # after Napoleon
     app.connect("autodoc-skip-member", _skip_routing)
     app.connect("missing-reference", _leave_unlinked)

@@ -1,54 +1,63 @@
-// Keeps wide content readable and reachable on a narrow screen.
+// Shows which boxes scroll sideways, and lets the keyboard reach those and no others.
 (() => {
   "use strict";
 
-  const SMALLEST = 0.72; // a formula shrinks this far to fit; past that, it scrolls
+  const BOXES = "pre, .pst-scrollable-table-container, .text_html, div.math > mjx-container";
+  const article = document.querySelector(".bd-article");
 
-  function fitFormulas() {
-    const boxes = [...document.querySelectorAll("div.math mjx-container")];
-    const formulas = boxes.map((box) => box.firstElementChild);
-    for (const formula of formulas) formula.style.fontSize = "";
-    const scales = boxes.map((box, i) => (box.clientWidth - 4) / formulas[i].offsetWidth);
-    scales.forEach((scale, i) => {
-      if (scale > 0 && scale < 1) formulas[i].style.fontSize = `${Math.max(scale, SMALLEST)}em`;
+  // "data-more" lists the sides on which there is more to see.
+  function mark(boxes) {
+    const hidden = boxes.map((box) => [box.scrollLeft, box.scrollWidth - box.clientWidth]);
+    boxes.forEach((box, i) => {
+      const [before, total] = hidden[i];
+      if (total > 1) {
+        box.dataset.more = [before > 1 && "left", total - before > 1 && "right"]
+          .filter(Boolean)
+          .join(" ");
+        box.tabIndex = 0;
+      } else {
+        delete box.dataset.more;
+        if (box.getAttribute("tabindex") === "0") box.removeAttribute("tabindex");
+      }
     });
   }
 
-  // Whatever scrolls sideways must be reachable from the keyboard.
-  function focusScrollers() {
-    for (const box of document.querySelectorAll(".bd-article :is(pre, table, .text_html)")) {
-      if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  const sizes = new ResizeObserver((entries) => mark(entries.map((entry) => entry.target)));
+
+  function watch(boxes) {
+    for (const box of boxes) {
+      // Printed tables keep their columns; printed sentences wrap.
+      if (box.matches(".cell_output pre")) {
+        box.classList.toggle("columns", /\S {2,}\S/.test(box.textContent));
+      }
+      sizes.unobserve(box); // so that it is measured again, even at the same size
+      sizes.observe(box);
     }
   }
 
-  // A line may otherwise break between a formula and the comma after it.
-  function tiePunctuation() {
-    for (const formula of document.querySelectorAll("span.math")) {
-      const next = formula.nextSibling;
-      const marks = next?.nodeType === Node.TEXT_NODE && next.data.match(/^[.,;:?)]+/)?.[0];
-      if (!marks) continue;
-      next.data = next.data.slice(marks.length);
-      formula.append(marks);
-      formula.classList.add("unbroken");
+  function watchChanges(changes) {
+    const boxes = new Set();
+    for (const { target, addedNodes, removedNodes } of changes) {
+      const inside = (nodes) =>
+        [...nodes]
+          .filter((node) => node instanceof HTMLElement)
+          .flatMap((node) => (node.matches(BOXES) ? [node] : [...node.querySelectorAll(BOXES)]));
+      for (const box of inside(removedNodes)) if (!box.isConnected) sizes.unobserve(box);
+      for (const box of inside(addedNodes)) boxes.add(box);
+      boxes.add((target.closest ? target : target.parentElement)?.closest(BOXES));
     }
+    watch([...boxes].filter((box) => box?.isConnected));
   }
 
-  function refit() {
-    fitFormulas();
-    focusScrollers();
+  if (article) {
+    watch(article.querySelectorAll(BOXES));
+    const everything = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(watchChanges).observe(article, everything);
+    article.addEventListener("scroll", ({ target }) => target.matches(BOXES) && mark([target]), true);
   }
 
   window.addEventListener("load", async () => {
-    // Printed tables keep their columns; printed sentences wrap.
-    for (const output of document.querySelectorAll(".cell_output pre")) {
-      output.classList.toggle("columns", /\S {2,}\S/.test(output.textContent));
-    }
-    await window.MathJax?.startup?.promise;
     await document.fonts.ready;
-    tiePunctuation();
-    refit();
-    window.addEventListener("resize", refit);
-    document.addEventListener("click", () => requestAnimationFrame(refit));
-    document.documentElement.dataset.ready = "true";
+    requestAnimationFrame(() => setTimeout(() => (document.documentElement.dataset.ready = "true")));
   });
 })();

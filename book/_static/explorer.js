@@ -175,7 +175,14 @@
     draw();
   }
 
-  document.addEventListener("DOMContentLoaded", () => {
-    document.querySelectorAll(".explorer").forEach(start);
-  });
+  // The build puts this element after each explorer, which so takes its final height while the
+  // page is still being read in, before there is any text below it to push about.
+  customElements.define(
+    "explorer-end",
+    class extends HTMLElement {
+      connectedCallback() {
+        this.parentElement.querySelectorAll(".explorer:not(.live)").forEach(start);
+      }
+    },
+  );
 })();
