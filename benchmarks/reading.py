@@ -53,7 +53,7 @@ class Opening(NamedTuple):
 def open_slowly(chromium: Browser, path: Path, width: int = 1280) -> Opening:
     """Open a page in a fresh profile, so that nothing is cached."""
     with chromium.new_context(viewport={"width": width, "height": 800}) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(90_000)
         page = context.new_page()
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
         page.add_init_script(WATCH)

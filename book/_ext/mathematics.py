@@ -31,6 +31,12 @@ COMPONENTS = (
 )
 FONTS = "_static/mathjax/fonts"
 
+# Left alone, a browser asks for each font on meeting its first glyph, and lays the page out again
+# as each arrives. A preload link would be refused under file://.
+FETCH_FONTS = """for (const font of document.fonts) {
+  if (%s.includes(font.family.replaceAll('"', ""))) font.load();
+}"""
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -104,10 +110,14 @@ def _tie_punctuation(app: Sphinx, doctree: nodes.document, docname: str) -> None
 
 def _add_rules(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     """In the page itself, the rules cost no request, and no cache can hold an outdated set."""
-    if "<mjx-container" in context.get("body", ""):
+    if "<mjx-container" in (body := context.get("body", "")):
         rules = re.sub(r"\s+", " ", _engine().call("stylesheet"))
         rules = rules.replace("FONT_FOLDER", context["pathto"](FONTS, 1))
-        context["metatags"] = f'{context.get("metatags", "")}<style id="formulas">{rules}</style>'
+        used = {f"MJX{name}" for name in re.findall(r' (TEX-\w+)"', body)} | {"MJXZERO", "MJXTEX"}
+        context["metatags"] = (
+            f'{context.get("metatags", "")}<style id="formulas">{rules}</style>'
+            f"<script>{FETCH_FONTS % json.dumps(sorted(used))}</script>"
+        )
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:

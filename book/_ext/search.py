@@ -19,7 +19,7 @@ from book._ext.folds import fold
 from book._ext.mathematics import formula_of
 
 GLOSSARY = "book/glossary"
-UNSEARCHED = {"quiz-feedback", "toctree-wrapper", "api-index", "api-gist"}
+UNSEARCHED = {"quiz-feedback", "above-input", "toctree-wrapper", "api-index", "api-gist"}
 
 
 @dataclass

@@ -68,6 +68,8 @@ def _mend_markup(app: Sphinx, error: Exception | None) -> None:
             text = _with_sizes(path.read_text(encoding="utf-8"), path.parent)
             for pattern, replacement in REPLACEMENTS.items():
                 text = re.sub(pattern, replacement, text)
+            if 'class="bd-toc-nav' not in text:  # it would take every link for one of the contents
+                text = text.replace(' data-bs-spy="scroll"', "")
             path.write_text(text, encoding="utf-8")
 
 

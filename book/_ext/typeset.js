@@ -33,6 +33,5 @@ function typeset(tex, display) {
 
 // The rules for the constructs and glyphs of every formula so far.
 function stylesheet() {
-  output.chtmlStyles = null;
   return adaptor.textContent(output.styleSheet(page));
 }
