@@ -64,3 +64,10 @@ def test_the_glossary_is_alphabetical_and_every_entry_has_a_link():
     terms = [term.replace("ψ", "psi").lower() for term, _ in entries]
     assert terms and terms == sorted(set(terms))
     assert all(ROLE.search(definition) for _, definition in entries)
+
+
+def test_no_other_name_in_the_glossary_is_given_to_two_entries():
+    lines = re.findall(r"\*Also:\* ([^.]+)", find("glossary").text)
+    names = [re.split("[,;]", re.sub(r"\(.*?\)", "", line, flags=re.DOTALL)) for line in lines]
+    names = [" ".join(name.lower().split()) for line in names for name in line]
+    assert "weight decay" in names and len(set(names)) == len(names)

@@ -27,6 +27,13 @@ OVERFLOWS = """() => {
   return found;
 }"""
 
+# Anything that scrolls sideways without a glow on its edge or out of the keyboard's reach.
+UNMARKED_SCROLLERS = """() => [...document.querySelectorAll(".bd-article :is(div, pre, [display])")]
+  .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 2)
+  .filter((box) => /auto|scroll/.test(getComputedStyle(box).overflowX))
+  .filter((box) => !getComputedStyle(box).boxShadow.includes("inset") || box.tabIndex < 0)
+  .map((box) => box.outerHTML.slice(0, 110))"""
+
 
 def _installed() -> str | None:
     lightest = os.environ.get("CHROMIUM", "chromium-headless-shell")

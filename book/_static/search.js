@@ -25,6 +25,7 @@
 
   function read(page, passage) {
     const names = [passage.title, ...passage.names].map(terms);
+    if (passage.kind === "term") names.push(...passage.title.split(/\(| and /).map(terms));
     if (passage.kind === "api") names.push(terms(passage.title.split(".").at(-1)));
     return { ...passage, page, names, words: [...names[0], ...terms(passage.text)] };
   }

@@ -13,6 +13,14 @@ from tools.pages import find, pages
 
 SHOWN = re.compile(r'explorers\.show\("(\w+)"\)')
 
+# A glyph is an empty element, drawn only if the page's style rules know its class.
+UNDRAWN_GLYPHS = """() => {
+  const glyphs = [...document.querySelectorAll("mjx-c[class]")];
+  return [...new Map(glyphs.map((glyph) => [glyph.className, glyph]))]
+    .filter(([, glyph]) => getComputedStyle(glyph, "::before").content === "none")
+    .map(([name]) => name);
+}"""
+
 # axe takes a minute over a chapter's thousands of glyph boxes and code tokens. So formulas become
 # plain text, and one token of each colour is kept in each kind of box. This spoils the page.
 THIN_OUT = """() => {
@@ -40,7 +48,9 @@ def opened(request, chromium, site):
 def test_formulas_are_typeset(opened):
     page = opened.page
     assert page.locator(".math").count() == page.locator(".math > mjx-container").count()
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
+    assert page.locator(".math").count() == page.locator(".math math").count()
+    assert page.locator(".math [tabindex]").count() == 0
+    assert page.evaluate(UNDRAWN_GLYPHS) == []
     prose = page.locator(".bd-article").evaluate("""article => {
       const copy = article.cloneNode(true);
       copy.querySelectorAll("pre, code, script, .math").forEach((node) => node.remove());
@@ -50,13 +60,13 @@ def test_formulas_are_typeset(opened):
 
 
 def test_proofs_and_solutions_start_folded_and_open_on_a_click(opened):
-    page, folds = opened.page, ".admonition.dropdown"
-    heights = "folds => folds.map((fold) => fold.lastElementChild.offsetHeight)"
-    assert page.locator(folds).count() == opened.source.text.count(":class: dropdown")
-    assert not any(page.locator(folds).evaluate_all(heights))
-    for fold in page.locator(folds).all():
-        fold.locator(".admonition-title").first.dispatch_event("click")
-    assert all(page.locator(folds).evaluate_all(heights))
+    folds = opened.page.locator(".admonition.dropdown")
+    shown = "folds => folds.map((fold) => fold.lastElementChild.checkVisibility())"
+    count = opened.source.text.count(":class: dropdown")
+    assert folds.evaluate_all(shown) == [False] * count
+    for clicked, fold in enumerate(folds.all(), 1):
+        fold.locator(".admonition-title").first.click(force=True)
+        assert folds.evaluate_all(shown) == [True] * clicked + [False] * (count - clicked)
 
 
 def test_each_quiz_answer_gets_its_own_reply(opened):
@@ -110,10 +120,11 @@ def assert_marks_are_where_python_puts_them(panel, svg):
         np.testing.assert_allclose(drawn, wanted[~np.isnan(across + up)], atol=0.5)
 
 
-def test_nothing_overflows_on_a_phone(opened):
+def test_on_a_phone_nothing_overflows_and_what_scrolls_shows_it(opened):
     opened.page.set_viewport_size({"width": 360, "height": 740})
     browser.unfold(opened.page)
     assert opened.page.evaluate(browser.OVERFLOWS) == []
+    assert opened.page.evaluate(browser.UNMARKED_SCROLLERS) == []
 
 
 def test_axe_finds_nothing_serious_in_either_theme(opened):
