@@ -22,7 +22,8 @@ OVERFLOWS = """() => {
     const cut = box.matches("[display]") && box.scrollWidth > box.clientWidth + 2;
     const scrolls = box.closest(".pst-scrollable-table-container");
     if (!cut && (scrolls || box.getBoundingClientRect().right <= edge)) continue;
-    found.push((box.parentElement.dataset.tex ?? box.outerHTML).replace(/\\s+/g, " ").slice(0, 110));
+    const source = box.parentElement.dataset.tex ?? box.outerHTML;
+    found.push(source.replace(/\\s+/g, " ").slice(0, 110));
   }
   return found;
 }"""

@@ -1,8 +1,9 @@
 """Fill the API page with a section for each public module, made from its docstrings."""
 
+import importlib
 import inspect
 import pkgutil
-import re
+from functools import cache
 from typing import Any
 
 from docutils import nodes
@@ -26,6 +27,13 @@ def public_modules() -> list[str]:
     return ["labsupport", *sorted(public)]
 
 
+@cache
+def _public_classes() -> set[type]:
+    modules = map(importlib.import_module, public_modules())
+    things = [getattr(module, name) for module in modules for name in module.__all__]
+    return set(filter(inspect.isclass, things))
+
+
 def _list_modules(app: Sphinx, docname: str, source: list[str]) -> None:
     if docname == PAGE:
         for name in public_modules():
@@ -43,12 +51,8 @@ def _name_the_result(
         return
     result = thing.__annotations__.get("return")
     result = thing.__globals__.get(result) if isinstance(result, str) else result
-    if inspect.isclass(result) and re.fullmatch(r"labsupport\S*\.[A-Z]\w*", _path(result)):
+    if inspect.isclass(result) and result in _public_classes():
         lines += ["", f":rtype: ``{result.__name__}``", ""]
-
-
-def _path(thing: type) -> str:
-    return f"{thing.__module__}.{thing.__name__}"
 
 
 def _skip_routing(app: Sphinx, what: str, name: str, *_: Any) -> bool | None:

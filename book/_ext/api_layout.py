@@ -40,6 +40,10 @@ def _own_words(entry: nodes.Element) -> set[str]:
     return {word for node in found for word in re.findall(r"\w+", node.astext().partition("=")[0])}
 
 
+def _is_code(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.literal | nodes.title_reference)  # in two backticks, or in one
+
+
 def _link_names(module: nodes.section, anchors: dict[str, list[str]]) -> None:
     """Link code that names a module, a function or a class. Short names prefer their module."""
     prefix = f"{module[0].astext()}."
@@ -47,12 +51,12 @@ def _link_names(module: nodes.section, anchors: dict[str, list[str]]) -> None:
     top_level |= {page["ids"][0] for page in module.parent if isinstance(page, nodes.section)}
     for block in module.children:
         own = _own_words(block)
-        for code in list(block.findall(nodes.literal)):
+        for code in list(block.findall(_is_code)):
             name = code.astext().partition("(")[0]
             meant = [a for a in anchors.get(name, []) if "." in name or a in top_level]
             meant = [anchor for anchor in meant if anchor.startswith(prefix)] or meant
             if len(meant) == 1 and name not in own and not isinstance(code.parent, nodes.reference):
-                code.parent.replace(code, _link(meant[0], code.deepcopy()))
+                code.parent.replace(code, _link(meant[0], nodes.literal("", code.astext())))
 
 
 def _gist(entry: addnodes.desc) -> nodes.inline:

@@ -34,6 +34,22 @@ THIN_OUT = """() => {
   document.body.normalize();
 }"""
 
+# Contrast is most of axe's remaining time. It is measured for three texts of each kind: those in
+# like elements, in the same colour, size and weight, over the same stack of backgrounds.
+SAMPLE_TEXTS = """() => {
+  const counts = new Map();
+  (function walk(node, behind) {
+    const { color, fontSize, fontWeight, background, opacity } = getComputedStyle(node);
+    const stack = `${behind} ${node.localName} ${background} ${opacity}`;
+    const hasText = [...node.childNodes].some((child) => /\\p{L}|\\d/u.test(child.data ?? ""));
+    const kind = [stack, node.getAttribute("class"), color, fontSize, fontWeight].join();
+    if (hasText && node.checkVisibility()) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    node.toggleAttribute("data-repeat", hasText && counts.get(kind) > 3);
+    for (const child of node.children) walk(child, stack);
+  })(document.body, "");
+}"""
+SKIP_REPEATS = ';axe.configure({rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]})'
+
 
 @pytest.fixture(scope="module", params=[page.name for page in pages()])
 def opened(request, chromium, site):
@@ -134,10 +150,11 @@ def test_axe_finds_nothing_serious_in_either_theme(opened):
     page.evaluate(THIN_OUT)
     colours = {"runOnly": ["color-contrast", "link-in-text-block"]}
     quick = {"resultTypes": ["violations"], "preload": False}  # preloading fails from file://
-    found = []
+    axe, found = Axe(f"{Axe().axe_script}\n{SKIP_REPEATS}"), []
     for theme, options in [("dark", colours), ("light", {})]:
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        report = Axe().run(page, options=options | quick).response
+        page.evaluate(SAMPLE_TEXTS)
+        report = axe.run(page, options=options | quick).response
         found += [
             (theme, violation["id"], node["html"][:150], node["failureSummary"][:250])
             for violation in report["violations"]
