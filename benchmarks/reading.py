@@ -16,6 +16,7 @@ from tools.pages import ROOT, find
 CHAPTERS = ("01", "04", "08", "13")  # the first, a large explorer, and the most formulas
 SLOWDOWN = 4
 REPEATS = 3
+ONLY_FORMULAS = 'window.MathJax = {options: {processHtmlClass: "math"}}'
 
 # The first screen is typeset once a frame has been drawn with the article reaching past the
 # window, with every formula up to there set (or the first one, if it lies lower), fonts included.
@@ -71,6 +72,7 @@ def _left_to_mathjax(path: Path) -> str:
         container.replace_with(rf"\[{tex}\]" if formula.name == "div" else rf"\({tex}\)")
     head, script = soup.select("head")[0], (MATHJAX / "tex-chtml.js").as_uri()
     head.select("#formulas")[0].replace_with(soup.new_tag("script", src=script, defer=""))
+    head.insert(0, soup.new_tag("script", string=ONLY_FORMULAS))
     head.insert(0, soup.new_tag("base", href=path.as_uri()))
     return str(soup)
 
