@@ -13,6 +13,14 @@ from tools.pages import find, pages
 
 SHOWN = re.compile(r'explorers\.show\("(\w+)"\)')
 
+# A glyph is an empty element, drawn only if the page's style rules know its class.
+UNDRAWN_GLYPHS = """() => {
+  const glyphs = [...document.querySelectorAll("mjx-c[class]")];
+  return [...new Map(glyphs.map((glyph) => [glyph.className, glyph]))]
+    .filter(([, glyph]) => getComputedStyle(glyph, "::before").content === "none")
+    .map(([name]) => name);
+}"""
+
 # axe takes a minute over a chapter's thousands of glyph boxes and code tokens. So formulas become
 # plain text, and one token of each colour is kept in each kind of box. This spoils the page.
 THIN_OUT = """() => {
@@ -25,6 +33,22 @@ THIN_OUT = """() => {
   }
   document.body.normalize();
 }"""
+
+# Contrast is most of axe's remaining time. It is measured for three texts of each kind: those in
+# like elements, in the same colour, size and weight, over the same stack of backgrounds.
+SAMPLE_TEXTS = """() => {
+  const counts = new Map();
+  (function walk(node, behind) {
+    const { color, fontSize, fontWeight, background, opacity } = getComputedStyle(node);
+    const stack = `${behind} ${node.localName} ${background} ${opacity}`;
+    const hasText = [...node.childNodes].some((child) => /\\p{L}|\\d/u.test(child.data ?? ""));
+    const kind = [stack, node.getAttribute("class"), color, fontSize, fontWeight].join();
+    if (hasText && node.checkVisibility()) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    node.toggleAttribute("data-repeat", hasText && counts.get(kind) > 3);
+    for (const child of node.children) walk(child, stack);
+  })(document.body, "");
+}"""
+SKIP_REPEATS = ';axe.configure({rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]})'
 
 
 @pytest.fixture(scope="module", params=[page.name for page in pages()])
@@ -40,7 +64,9 @@ def opened(request, chromium, site):
 def test_formulas_are_typeset(opened):
     page = opened.page
     assert page.locator(".math").count() == page.locator(".math > mjx-container").count()
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
+    assert page.locator(".math").count() == page.locator(".math math").count()
+    assert page.locator(".math [tabindex]").count() == 0
+    assert page.evaluate(UNDRAWN_GLYPHS) == []
     prose = page.locator(".bd-article").evaluate("""article => {
       const copy = article.cloneNode(true);
       copy.querySelectorAll("pre, code, script, .math").forEach((node) => node.remove());
@@ -50,13 +76,13 @@ def test_formulas_are_typeset(opened):
 
 
 def test_proofs_and_solutions_start_folded_and_open_on_a_click(opened):
-    page, folds = opened.page, ".admonition.dropdown"
-    heights = "folds => folds.map((fold) => fold.lastElementChild.offsetHeight)"
-    assert page.locator(folds).count() == opened.source.text.count(":class: dropdown")
-    assert not any(page.locator(folds).evaluate_all(heights))
-    for fold in page.locator(folds).all():
-        fold.locator(".admonition-title").first.dispatch_event("click")
-    assert all(page.locator(folds).evaluate_all(heights))
+    folds = opened.page.locator(".admonition.dropdown")
+    shown = "folds => folds.map((fold) => fold.lastElementChild.checkVisibility())"
+    count = opened.source.text.count(":class: dropdown")
+    assert folds.evaluate_all(shown) == [False] * count
+    for clicked, fold in enumerate(folds.all(), 1):
+        fold.locator(".admonition-title").first.click(force=True)
+        assert folds.evaluate_all(shown) == [True] * clicked + [False] * (count - clicked)
 
 
 def test_each_quiz_answer_gets_its_own_reply(opened):
@@ -110,10 +136,11 @@ def assert_marks_are_where_python_puts_them(panel, svg):
         np.testing.assert_allclose(drawn, wanted[~np.isnan(across + up)], atol=0.5)
 
 
-def test_nothing_overflows_on_a_phone(opened):
+def test_on_a_phone_nothing_overflows_and_what_scrolls_shows_it(opened):
     opened.page.set_viewport_size({"width": 360, "height": 740})
     browser.unfold(opened.page)
     assert opened.page.evaluate(browser.OVERFLOWS) == []
+    assert opened.page.evaluate(browser.UNMARKED_SCROLLERS) == []
 
 
 def test_axe_finds_nothing_serious_in_either_theme(opened):
@@ -123,10 +150,11 @@ def test_axe_finds_nothing_serious_in_either_theme(opened):
     page.evaluate(THIN_OUT)
     colours = {"runOnly": ["color-contrast", "link-in-text-block"]}
     quick = {"resultTypes": ["violations"], "preload": False}  # preloading fails from file://
-    found = []
+    axe, found = Axe(f"{Axe().axe_script}\n{SKIP_REPEATS}"), []
     for theme, options in [("dark", colours), ("light", {})]:
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        report = Axe().run(page, options=options | quick).response
+        page.evaluate(SAMPLE_TEXTS)
+        report = axe.run(page, options=options | quick).response
         found += [
             (theme, violation["id"], node["html"][:150], node["failureSummary"][:250])
             for violation in report["violations"]
