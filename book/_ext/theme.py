@@ -19,7 +19,14 @@ EARLY_COLOURS = """{
   }
 }"""
 
+# Where storage is blocked, the theme's first script would stop at its first line.
+NO_STORAGE = """try { localStorage.length; } catch {
+  const value = { getItem: () => null, setItem() {}, removeItem() {} };
+  Object.defineProperty(window, "localStorage", { value });
+}"""
+
 REPLACEMENTS = {
+    r'<script data-cfasync="false">\n': f"<script>{NO_STORAGE}\n",
     r'<link rel="preload" as="font"[^>]*>': "",  # file:// refuses these loudly
     r'<script src="[^"]*fontawesome[^"]*"></script>': "",  # 1.4 MB; the icons are in a font too
     r'role="doc-biblioentry"': 'role="listitem"',

@@ -7,6 +7,7 @@ import os
 
 import pytest
 
+from tools import browser
 from tools.pages import pages
 from tools.runtime import needs
 
@@ -26,7 +27,7 @@ SHOWN = """box => ({
 @pytest.mark.parametrize("source", PAGES, ids=lambda page: page.name)
 def test_each_cell_prints_what_the_built_page_shows(reader, source):
     cells, written = reader.open(source.name), needs.code_cells(source)
-    reader.page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+    browser.unfold(reader.page)
     runnable = [
         (number, cell, cell.output.evaluate(SHOWN))
         for number, (cell, block) in enumerate(zip(cells, written, strict=True), 1)

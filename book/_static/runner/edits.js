@@ -19,7 +19,7 @@ class PageEdits {
     try {
       if (code === null) localStorage.removeItem(this.#prefix + hash);
       else localStorage.setItem(this.#prefix + hash, code);
-      return true;
+      return localStorage.getItem(this.#prefix + hash) === code;
     } catch {
       return false;
     }

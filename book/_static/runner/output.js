@@ -51,7 +51,7 @@ class CellOutput {
   #addText(kind, text) {
     const className = `ran-${kind}`;
     let block = this.#box.lastElementChild;
-    if (block?.className !== className || kind === "note") {
+    if (!block?.classList.contains(className) || kind === "note") {
       block = Object.assign(document.createElement(kind === "note" ? "p" : "pre"), { className });
       block.append("");
       this.#box.append(block);
@@ -66,13 +66,6 @@ class CellOutput {
   end(finished) {
     if (this.#fresh && finished) this.#clear();
     this.#box.style.minHeight = "";
-    for (const block of this.#box.querySelectorAll(":scope > pre")) {
-      const columns = block.matches(".ran-error") || /\S {2,}\S/.test(block.textContent);
-      block.toggleAttribute("data-columns", columns);
-      if (block.scrollWidth > block.clientWidth || block.scrollHeight > block.clientHeight) {
-        block.tabIndex = 0;
-      }
-    }
   }
 
   restore() {
