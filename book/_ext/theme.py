@@ -50,6 +50,13 @@ def _mark_explorer_ends(app: Sphinx, doctree: nodes.document, docname: str) -> N
             node.parent.insert(node.parent.index(node) + 1, mark)
 
 
+def _keep_columns(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Printed tables scroll and printed sentences wrap. ``course.js`` sorts later output alike."""
+    for block in doctree.findall(nodes.literal_block) if app.builder.format == "html" else ():
+        if "output" in block["classes"] and re.search(r"\S {2,}\S", block.astext()):
+            block["classes"].append("columns")
+
+
 def _with_sizes(text: str, folder: Path) -> str:
     """A figure that states its size has its room before it is loaded."""
 
@@ -84,3 +91,4 @@ def setup(app: Sphinx) -> None:
     app.connect("html-page-context", _drop_unused, priority=900)
     app.connect("doctree-resolved", _drop_repeated_ids, priority=900)
     app.connect("doctree-resolved", _mark_explorer_ends)
+    app.connect("doctree-resolved", _keep_columns)
