@@ -40,6 +40,7 @@ def test_a_notebook_alone_has_no_dead_link_and_runs_all_the_pages_code(page):
     assert re.findall(r"\]\((?!https://)[^)]*\)", myst.EQUATION.sub("", prose)) == []
     theorems = re.findall(r"^(> )?\*\*(?:Theorem|Lemma|Definition) \d", prose, re.MULTILINE)
     assert theorems == ["> "] * len(re.findall(r"\{prf:(theorem|lemma|definition)\}", page.text))
+    assert not [m[0] for m in notebooks.FORMULA.finditer(prose) if "\n>" in m[0]]
     code = [cell for cell in cells if cell.cell_type == "code"][1:]
     for cell, block in zip(code, needs.code_cells(page), strict=True):
         assert cell.source.endswith(block.body)

@@ -22,6 +22,7 @@ from tools.runtime import needs
 
 ROLE = re.compile(r"\{([\w:]+)\}`([^`]+)`")
 PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w-]+)\.md\)")
+FORMULA = re.compile(r"(\$\$?).+?\1", re.DOTALL)
 LICENCE = "From *Why Models Generalize*. Text under CC BY-SA 4.0, code under the MIT licence."
 
 
@@ -30,8 +31,8 @@ def _fold(summary: str, body: str) -> str:
 
 
 def _quote(text: str) -> str:
-    """Set text off with a rule. A display goes on one line, or the quote marks would enter it."""
-    text = EQUATION.sub(lambda match: f"$${' '.join(match[1].split())}$$", text)
+    """Set text off with a rule. A formula goes on one line, or the quote marks would enter it."""
+    text = FORMULA.sub(lambda match: " ".join(match[0].split()), text)
     return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
 
 
@@ -54,7 +55,7 @@ class _Converter:
             return f"[{text}]({home.site}/{page.docname}.html{anchor})"
         if not anchor or re.search(rf"\b{page.number}\.\d", text):
             return text
-        return f"{text} [{f'ch. {page.number}' if page.number else page.name}]"
+        return f"{text} [{f'ch. {page.number}' if page.number else title(page)}]"
 
     def _page_link(self, name: str, text: str | None) -> str:
         page = {page.name: page for page in pages()}[Path(name).name]

@@ -82,6 +82,8 @@ def _point_to_notebooks(book: nodes.document) -> None:
             continue
         if re.fullmatch(r'explorers\.show\("\w+"\)', cell.astext().strip()):
             cell.parent.remove(cell)
+        elif "tag_starter" in cell.parent["classes"]:  # its output only says that it is blank
+            cell.parent[:] = [cell]
         elif "tag_hide-input" in cell.parent["classes"]:
             cell.parent.replace(cell, _latex(r"\hiddencode"))
     for link in list(book.findall(addnodes.download_reference)):

@@ -53,7 +53,7 @@
   async function offerEarlierCopies() {
     const links = [...document.querySelectorAll(".launch a[data-storage]")];
     const saved = links.length ? await savedFiles(links[0].dataset.storage).catch(() => []) : [];
-    const stem = (file) => file.match(/^(.*)-[0-9a-f]{6}\.ipynb$/)?.[1];
+    const stem = (file) => file.match(/^(.*)-[b-t]{6}\.ipynb$/)?.[1];
     for (const link of links) {
       const current = new URL(link.href).searchParams.get("path");
       const earlier = saved.filter((file) => file !== current && stem(file) === stem(current));

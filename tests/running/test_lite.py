@@ -122,7 +122,7 @@ def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path)
 
 def test_a_revised_notebook_opens_and_the_work_on_the_old_one_is_kept(reader, hosted):
     (current,) = (hosted / "lite" / "files").glob("hw2-*.ipynb")
-    page, earlier = launch(reader, "assignments", row=1), "hw2-000000.ipynb"
+    page, earlier = launch(reader, "assignments", row=1), "hw2-bbbbbb.ipynb"
     retype(page, "raise NotImplementedError", "my_work = 'kept'")
     page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # saved without being asked
     # What an earlier build leaves: a saved notebook under a name that the site no longer has.

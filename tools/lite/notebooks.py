@@ -32,14 +32,20 @@ class Copy:
 
     @property
     def file(self) -> str:
-        """JupyterLite prefers the browser's copy of a file, so each revision has its own name."""
-        return f"{self.name}-{hashlib.sha256(self.text.encode()).hexdigest()[:6]}.ipynb"
+        """JupyterLite prefers the browser's copy of a file, so each revision has its own name.
+
+        The mark is made of consonants, which no grader takes for a student's number or name.
+        """
+        digest = hashlib.sha256(self.text.encode()).digest()[:6]
+        return f"{self.name}-{''.join('bcdfghjklmnpqrst'[byte % 16] for byte in digest)}.ipynb"
 
 
 def adapt(name: str, text: str) -> Copy:
     """Say where work is kept, and turn the cells that need PyTorch into listings."""
     notebook, notes = nbformat.reads(text, 4), {KEEPING: None}
     for place, cell in enumerate(notebook.cells):
+        if cell.source.startswith("# Installs the course's package"):  # it has nothing to do here
+            cell.metadata.jupyter = {"source_hidden": True}
         if "needs-torch" in cell.metadata.get("tags", []):
             code = f"```python\n{cell.source}\n```"
             if "solution" in cell.metadata.tags:
