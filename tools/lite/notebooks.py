@@ -13,7 +13,7 @@ from tools.runtime.needs import needs_torch
 KEEPING = """\
 > **Your work is kept in this browser, on this device, and nowhere else.** Clearing the browser's
 > data, or closing a private window, erases it. To keep it or hand it in, choose
-> **File ▸ Save Notebook**, and then **File ▸ Download**.
+> **File → Save Notebook**, and then **File → Download**.
 >
 > **Shift+Enter** runs a cell; the first waits while Python downloads. To use a file of your own,
 > drag it into the list on the left. It does not leave your device."""
