@@ -25,7 +25,8 @@ test: book  ## Run every test, those of the built site included
 test-cells: book  ## Run every cell of every page in a browser; `test` takes a sample
 	test -f "$(PYODIDE_DIR)/pyodide-lock.json" || $(MAKE) pyodide
 	$(BIN)/python -m tools.browser
-	EVERY_PAGE=1 $(BIN)/python -m pytest -n 2 --dist load tests/running/test_cells.py
+	EVERY_PAGE=1 $(BIN)/python -m pytest -n 2 --dist load tests/running/test_cells.py \
+		tests/running/test_lite.py
 
 pyodide: $(ENV)  ## Fetch Pyodide from its makers, for the tests or for SELF_CONTAINED=1
 	$(BIN)/python -m tools.runtime fetch "$(PYODIDE_DIR)"

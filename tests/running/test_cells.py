@@ -48,4 +48,3 @@ def test_each_cell_prints_what_the_built_page_shows(reader, source):
     assert len(reader.workers) == 1, "a cell imports a package that the page did not foresee"
     fetched = any("scikit_learn" in url for url in reader.requests)
     assert fetched == ("scikit-learn" in needs.packages(source))
-    print(f"{source.name}: {len(runnable)} of {len(cells)} cells")

@@ -1,6 +1,7 @@
 """Whole notebooks in JupyterLite, opened from the book's pages."""
 
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from labsupport.explorers._display import load
 from tools.pages import ROOT
 from tools.reader import reader as new_reader
 
+MASTERS = ROOT / "coursework"
 SLOW = {"timeout": 300_000}
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 
@@ -77,9 +79,10 @@ def test_a_chapter_runs_with_a_live_explorer(reader):
     assert page.locator("mjx-merror").count() == 0
 
 
-@pytest.mark.skipif(not (ROOT / "coursework" / "hw1").exists(), reason="the master is elsewhere")
-def test_hw1_is_solved_checked_downloaded_and_graded(reader, tmp_path):
-    page, master = launch(reader, "assignments"), _master.load("hw1", ROOT / "coursework")
+@pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")
+@pytest.mark.parametrize("row", range(4 if os.environ.get("EVERY_PAGE") else 1))
+def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
+    page, master = launch(reader, "assignments", row), _master.load(f"hw{row + 1}", MASTERS)
     for name, exercise in master.exercises.items():
         retype(page, re.compile(rf"def {name}\(|\b{name} = "), exercise.solution)
     assert run_all(page).count("✓") == len(master.tasks)
@@ -89,11 +92,11 @@ def test_hw1_is_solved_checked_downloaded_and_graded(reader, tmp_path):
         menu(page, "File", "Download")
     download.value.save_as(submission := tmp_path / download.value.suggested_filename)
 
-    command = ["-m", "labsupport", "grade", "hw1", submission, "--out", tmp_path / "grades.csv"]
+    command = ["-m", "labsupport", "grade", master.name, submission, "--out", tmp_path / "g.csv"]
     subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
-    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
-        (row,) = csv.DictReader(file)
-    assert sum(float(row[task.name]) for task in master.tasks) == 20
+    with (tmp_path / "g.csv").open(encoding="utf-8-sig") as file:
+        (marks,) = csv.DictReader(file)
+    assert sum(float(marks[task.name]) for task in master.tasks) == 20
 
 
 def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path):

@@ -17,6 +17,12 @@ KEEPING = """\
 >
 > **Shift+Enter** runs a cell; the first waits while Python downloads. To use a file of your own,
 > drag it into the list on the left. It does not leave your device."""
+QUIET = """
+
+# In a browser, scikit-learn's thread count sets off a harmless warning.
+import warnings
+
+warnings.filterwarnings("ignore", message="JsProxy.as_object_map")"""
 ELSEWHERE = "Colab, Binder or a local install"
 PARTLY = f"> **Some cells need PyTorch, which browsers lack.** To run them, use {ELSEWHERE}."
 WHOLLY = f"> **This assignment needs PyTorch, so it cannot be finished here.** Use {ELSEWHERE}."
@@ -44,7 +50,8 @@ def adapt(name: str, text: str) -> Copy:
     """Say where work is kept, and turn the cells that need PyTorch into listings."""
     notebook, notes = nbformat.reads(text, 4), {KEEPING: None}
     for place, cell in enumerate(notebook.cells):
-        if cell.source.startswith("# Installs the course's package"):  # it has nothing to do here
+        if cell.source.startswith("# Installs the course's package"):
+            cell.source += QUIET
             cell.metadata.jupyter = {"source_hidden": True}
         if "needs-torch" in cell.metadata.get("tags", []):
             code = f"```python\n{cell.source}\n```"
