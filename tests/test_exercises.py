@@ -233,6 +233,8 @@ MISTAKES = {
         ("inverse(limit,", "inverse(error,", "Monte Carlo"),
         ("delta / 2 /", "delta /", "spend δ twice"),
         (" / candidates", "", "pay for the candidates"),
+        ("np.log(1 / share)", "np.log(2 / delta)", "once for each candidate"),
+        ("np.log(1 / share)", "np.log(512**2 / share)", "does not involve the prior"),
         (" / 512**2", "", "tuning the prior"),
         ("512**2", "512", "two layers"),
     ],

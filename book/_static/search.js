@@ -13,7 +13,8 @@
   function stem(word) {
     if (!stems.has(word)) {
       const plain = word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-      stems.set(word, stemmer.stemWord(plain.replace(/(?<=...)is(?=e|ing|ation)/, "iz")));
+      const american = plain.replace(/(?<=...)is(?=e|ing|ation)/, "iz").replace(/(?<=...)our/, "or");
+      stems.set(word, stemmer.stemWord(american));
     }
     return stems.get(word);
   }
@@ -21,6 +22,18 @@
   function terms(text) {
     const words = text.replace(/['’]s\b/g, "").match(WORD) ?? [];
     return words.filter((word) => !stopwords.includes(word.toLowerCase())).map(stem);
+  }
+
+  // The query as typed, and then with two words joined or one word split: "back propagation".
+  function* spellings(typed) {
+    const query = typed.replace(/^(what|why|how)( (is|are|does|do))? /i, "").slice(0, 200);
+    yield query;
+    for (const { index } of query.matchAll(/[- ]/g)) {
+      yield query.slice(0, index) + query.slice(index + 1);
+    }
+    for (const { index } of query.matchAll(/(?<=\p{L}{3})(?=\p{L}{3})/gu)) {
+      yield `${query.slice(0, index)} ${query.slice(index)}`;
+    }
   }
 
   function read(page, passage) {
@@ -31,9 +44,9 @@
   }
 
   // A test for each term of the query. One that the book lacks may be the start of a longer word.
-  function matchers(wanted, passages) {
+  function matchers(wanted, known) {
     return wanted.map((term) =>
-      term.length < 3 || passages.some(({ words }) => words.includes(term))
+      term.length < 3 || known.has(term)
         ? (word) => word === term
         : (word) => word.startsWith(term),
     );
@@ -116,8 +129,15 @@
   field.value = query;
   if (!query) return field.focus();
   const passages = PAGES.flatMap((page) => page.passages.map((passage) => read(page, passage)));
-  const tests = matchers(terms(query), passages);
-  const found = tests.length ? rank(passages, tests) : [];
+  const known = new Set(passages.flatMap(({ words }) => words));
+  let [tests, found] = [[], []];
+  for (const [place, spelling] of [...spellings(query)].entries()) {
+    const wanted = terms(spelling);
+    if (place && !wanted.every((term) => known.has(term))) continue;
+    tests = matchers(wanted, known);
+    found = tests.length ? rank(passages, tests) : [];
+    if (found.length) break;
+  }
   document.querySelector(".search-summary").textContent = describe(found.length, query);
   document.querySelector("ul.search").append(...found.slice(0, SHOWN).map((p) => result(p, tests)));
 })();

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.pages import find
+from tools.reader import Reader
 from tools.reader import reader as new_reader
 from tools.runtime import needs
 from tools.serving import serve
@@ -29,6 +30,13 @@ def test_an_edit_survives_a_reload_until_it_is_reset_and_a_reset_can_be_undone(r
     expect(cell.editor).to_have_value("print('mine </textarea> é')")
     cell.button("Reset").click()
     assert reader.open("01-risk")[1].editor.count() == 0
+
+
+def test_a_reset_in_another_tab_leaves_an_edit_alone(reader):
+    other = Reader(reader.page.context.new_page(), reader.address).open("01-risk")[1]
+    reader.open("01-risk")[1].edit("mine = 1")
+    other.button("Reset").click()
+    expect(reader.open("01-risk")[1].editor).to_have_value("mine = 1")
 
 
 def test_an_edit_stored_in_format_1_opens(reader):
@@ -70,7 +78,7 @@ def test_the_keyboard_alone_edits_and_leaves_the_editor(reader):
         keyboard.press("Tab")
         expect(cell.button(name)).to_be_focused()
     keyboard.press("Enter")
-    expect(cell.status).to_have_text("Stopped.")
+    expect(cell.status).to_contain_text("Stopped.")
     expect(cell.button("Run")).to_be_focused()
 
 
@@ -85,7 +93,7 @@ def test_a_pytorch_cell_says_where_it_runs_and_downloads_nothing(reader):
     cells = reader.open("14-random-labels")
     cell = next(cell for cell in cells if "tag_needs-torch" in cell.root.get_attribute("class"))
     before = cell.output.inner_html()
-    cell.run()
+    cell.run("run(epochs=1)")
     assert "PyTorch" in cell.wait() and cell.output.inner_html() == before and not reader.workers
     links = cell.root.locator(".cell-torch a")
     assert links.all_inner_texts() == ["Colab", "Binder", "a local install"]

@@ -43,6 +43,38 @@ def test_a_cell_starts_from_what_the_cells_above_left(cells):
     assert cells[1].run() == first == "(2, 0.6369616873214543)\n"
 
 
+def test_nothing_outlives_the_code_that_made_it(cells):
+    cells[2].run("import matplotlib\nsum = gone = 0\nmatplotlib.rcParams['font.size'] = 99")
+    assert cells[1].run("import matplotlib\nsum([1]), matplotlib.rcParams['font.size']") == (
+        "(1, 11.0)\n"
+    )
+    assert "NameError" in cells[2].run("gone")
+
+
+def test_changes_of_mind_during_a_run(visit, cells):
+    def begin(source, target):
+        cells[1].edit(f"print('begun')\n{source}")
+        target.button("Run").click()
+        expect(cells[1].output).to_have_text("begun", timeout=120_000)
+
+    cells[1].run("1")
+    started = len(visit[0].workers)
+    begin("import time; time.sleep(4)", cells[1])
+    cells[2].button("Run").click()
+    cells[2].button("Reset").click()  # it was only waiting, so the other goes on
+    cells[1].editor.fill("2")
+    assert cells[1].wait() == "Changed, and not run since."
+    assert cells[2].wait().endswith("are back.") and len(visit[0].workers) == started
+
+    cells[1].button("Reset").click()
+    built = cells[1].output.inner_html()
+    begin("while True: pass", cells[2])
+    cells[1].button("Reset").click()  # it was running for the cell below
+    assert cells[2].wait().startswith("Stopped")
+    expect(cells[1].editor).to_have_count(0)
+    assert cells[1].output.inner_html() == built
+
+
 def test_a_syntax_error_shows_the_readers_line(cells):
     shown = cells[1].run("a = 1\nb = (2 +* 3)")
     assert "Cell 2, line 2" in shown and "b = (2 +* 3)" in shown and "SyntaxError" in shown
@@ -131,14 +163,13 @@ def test_stop_ends_an_endless_loop_and_the_cells_that_wait(cells):
     assert cells[1].run("print(NoisyCurve(noise=0.5).bayes_risk)") == "0.25\n"
 
 
-def test_endless_printing_is_cut_short_and_can_be_stopped(cells):
+def test_endless_printing_is_cut_short_and_gives_way_to_new_code(cells):
     cells[1].edit("while True: print('spam')")
     cells[1].button("Run").click()
     expect(cells[1].output).to_contain_text("Only the first 50,000", timeout=120_000)
-    cells[1].button("Stop").click()
-    assert cells[1].wait().startswith("Stopped")
     assert cells[1].output.locator("pre").text_content() == "spam\n" * 10_000
     assert cells[1].output.bounding_box()["height"] < 700
+    assert cells[1].run("print('eggs')") == "eggs\n" and cells[1].wait() == "Done."
 
 
 def test_running_out_of_memory_is_reported_and_the_next_run_works(cells):

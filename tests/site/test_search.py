@@ -77,6 +77,11 @@ def test_a_match_in_a_solution_leads_into_the_open_solution(tab, search):
         ("Tikhonov regularisation", "Ridge regression"),
         ("out of sample error", "Risk"),
         ("test error", "Risk"),
+        ("bias-variance tradeoff", "Bias-variance trade-off"),
+        ("what is overfitting", "Overfitting and underfitting"),
+        ("pacbayes", "PAC-Bayes bound"),
+        ("hyper-parameter", "Hyperparameter"),
+        ("iid", "Sample"),
         ("over-fitting", "Overfitting and underfitting"),
         ("Vapnik-Chervonenkis", "VC dimension"),
         ("structural risk minimisation", "Structural risk minimization (SRM)"),
@@ -84,6 +89,13 @@ def test_a_match_in_a_solution_leads_into_the_open_solution(tab, search):
 )
 def test_another_name_or_spelling_finds_the_glossarys_entry_first(search, query, entry):
     assert search(query).first.inner_text() == entry
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("neighbor", "neighbour"), ("jupyter-lite", "JupyterLite")]
+)
+def test_two_spellings_find_the_same_places(search, one, other):
+    assert search(one).all_inner_texts() == search(other).all_inner_texts() != []
 
 
 def test_a_glossary_result_leads_to_its_entry(tab, search):

@@ -1,5 +1,7 @@
 // One code cell: its editor, its buttons and its status line. book/_ext/runner.py writes the markup.
 class PageCell {
+  static CHANGED = "Changed, and not run since.";
+
   #editor;
   #undone;
 
@@ -20,10 +22,7 @@ class PageCell {
     this.part("run").onclick = this.run;
     this.part("stop").onclick = () => runner.stop();
     this.part("undo").onclick = () => this.#undo();
-    this.part("reset").onclick = () => {
-      if (this.busy) runner.stop().then(() => this.#reset());
-      else this.#reset();
-    };
+    this.part("reset").onclick = () => runner.withdraw(this).then(() => this.#reset());
   }
 
   part(name) {
@@ -71,7 +70,6 @@ class PageCell {
       autocomplete: "off",
       autocorrect: "off",
       spellcheck: "false",
-      wrap: "off",
     };
     for (const [name, value] of Object.entries(settings)) editor.setAttribute(name, value);
     editor.value = this.original;
@@ -91,7 +89,7 @@ class PageCell {
     this.part("undo").hidden = true;
     const kept = this.edits.save(this.hash, this.edited ? this.source : null);
     if (!kept) this.say("This browser is not keeping your changes. Copy them before you leave.");
-    else if (!this.busy) this.say(this.edited ? "Changed, and not run since." : "");
+    else if (!this.busy) this.say(this.edited ? PageCell.CHANGED : "");
   }
 
   // Tab is left alone, so that it moves on to the buttons.
@@ -112,10 +110,10 @@ class PageCell {
     if (this.edited) {
       this.#undone = this.source;
       this.part("undo").hidden = false;
+      this.edits.save(this.hash, null); // if unedited here, what is stored is another tab's
     }
     this.#editor?.remove();
     this.#editor = undefined;
-    this.edits.save(this.hash, null);
     this.output.restore();
     this.say("The book's code and output are back.");
   }

@@ -8,7 +8,6 @@ import builtins
 import io
 import linecache
 import os
-import symtable
 import sys
 import traceback
 import types
@@ -21,6 +20,7 @@ import numpy as np
 
 os.environ["MPLBACKEND"] = f"module://{__name__}"
 
+from matplotlib import rcParams
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -103,10 +103,30 @@ class _Stream(io.TextIOBase):
 _output: Output
 _streams: Any = (_Stream("text"), _Stream("warning"))
 _main = types.ModuleType("__main__")
-# For each cell that has run: the names that it and the cells above it set, as it left them, and
-# the states of their random generators. A cell starts from its predecessor's, so it gives the
-# same result however often it runs, and whatever has run below it.
-_left: dict[str, tuple[dict[str, Any], list[tuple[Any, Any]]]] = {"": ({}, [])}
+
+
+class Snapshot:
+    """The names, the random generators and the plotting style, as a cell left them.
+
+    A cell starts from its predecessor's, so it gives the same result however often it runs, and
+    whatever else has run since.
+    """
+
+    def __init__(self) -> None:
+        self.names = dict(vars(_main))
+        found = (v.bit_generator for v in self.names.values() if isinstance(v, np.random.Generator))
+        self.generators = [(generator, generator.state) for generator in found]
+        self.style = dict(dict.items(rcParams))
+
+    def restore(self) -> None:
+        vars(_main).clear()  # the same dictionary, which functions hold as their globals
+        vars(_main).update(self.names)
+        for generator, state in self.generators:
+            generator.state = state
+        dict.update(rcParams, self.style)
+
+
+_left = {"": Snapshot()}  # by the number of the cell
 
 
 def show(**_: Any) -> None:
@@ -129,18 +149,6 @@ def _execute(source: str, file: str) -> None:
         rest = source.split("\n")[(last.end_lineno or 0) - 1].encode()[last.end_col_offset :]
         if value is not None and not rest.lstrip().startswith(b";"):
             _output.display(value)
-
-
-def _remember(cell: str, after: str, source: str, before: dict[str, Any]) -> None:
-    symbols = symtable.symtable(source, cell, "exec").get_symbols()
-    own = {*_left[after][0], *(symbol.get_name() for symbol in symbols if symbol.is_local())}
-    names = {
-        name: value
-        for name, value in vars(_main).items()
-        if name in own or before.get(name, before) is not value
-    }
-    generators = [v.bit_generator for v in names.values() if isinstance(v, np.random.Generator)]
-    _left[cell] = names, [(generator, generator.state) for generator in generators]
 
 
 def _chain(error: Any) -> Iterator[Any]:
@@ -175,11 +183,8 @@ def run(
     vars(builtins).update(input=_no_input, display=_output.display)
     _display.presenter = _output.explorer
 
-    names, generators = _left[after]
-    vars(_main).update(names)
-    for generator, state in generators:
-        generator.state = state
-    before, file = dict(vars(_main)), f"<cell {cell}>"
+    _left[after].restore()
+    file = f"<cell {cell}>"
     linecache.cache[file] = (len(source), None, (source + "\n").splitlines(True), file)
     try:
         with redirect_stdout(_streams[0]), redirect_stderr(_streams[1]):
@@ -187,10 +192,10 @@ def run(
                 _execute(source, file)
             finally:
                 show()
-        _remember(cell, after, source, before)
+        _left[cell] = Snapshot()
     except MemoryError as error:
-        for held in (vars(_main), before, _left):  # make room to say so
-            held.clear()
+        vars(_main).clear()  # make room to say so
+        _left.clear()
         traceback.clear_frames(error.__traceback__)
         return {"error": _explain(error), "exhausted": True}
     except BaseException as error:

@@ -4,7 +4,8 @@ class PageRunner {
 
   #python;
   #queue = Promise.resolve();
-  #stops = 0;
+  #tickets = new Map(); // cell -> the reader's request to run it
+  #current; // the cell that Python is starting for, or the one that it is running and its source
   #ran = new Map(); // cell -> { source, after }, where `after` is its predecessor's entry
 
   constructor(settings) {
@@ -22,27 +23,46 @@ class PageRunner {
   }
 
   request(cell) {
-    if (cell.busy) return;
-    if (cell.needsTorch && !cell.edited) {
-      cell.say("This cell cannot run here: browsers have no PyTorch.");
-    } else if (location.protocol === "file:") {
-      cell.say("Python cannot start in a page opened as a file. Use “make serve”, or the website.");
-    } else {
-      cell.busy = true;
-      cell.say("Waiting for another cell…");
-      const stops = this.#stops;
-      this.#queue = this.#queue.then(async () => {
-        cell.say(stops === this.#stops ? await this.#attempt(cell) : "Stopped.");
-        cell.busy = false;
-      });
+    if (cell.needsTorch) return cell.say("This cell cannot run here: browsers have no PyTorch.");
+    if (location.protocol === "file:") {
+      return cell.say("Python cannot start in a page opened as a file. Use “make serve”.");
     }
+    const { cell: running, source = cell.source } = this.#current ?? {};
+    if (running === cell && source !== cell.source) this.stop(); // the old code may never end
+    if (this.#tickets.has(cell)) return;
+    // A ticket that has been withdrawn neither runs anything more nor speaks.
+    const ticket = { cell, say: (text) => ticket.valid() && cell.say(text) };
+    ticket.valid = () => this.#tickets.get(cell) === ticket;
+    this.#tickets.set(cell, ticket);
+    this.#showBusy();
+    cell.say("Waiting for another cell…");
+    this.#queue = this.#queue.then(async () => {
+      if (ticket.valid()) ticket.say(await this.#attempt(ticket));
+      if (ticket.valid()) this.#tickets.delete(cell);
+      this.#current = undefined;
+      this.#showBusy();
+    });
   }
 
   // Ends the running cell and those that wait. Resolves when they have all given up.
   stop() {
-    this.#stops += 1;
+    for (const cell of this.cells) if (cell.busy) cell.say("Stopped. Python will start afresh.");
+    this.#tickets.clear();
     this.#python?.end();
     return this.#queue;
+  }
+
+  // Resolves once this cell neither runs nor waits. Others go on, unless they wait for it.
+  async withdraw(cell) {
+    if (this.#current?.cell === cell) return this.stop();
+    this.#tickets.delete(cell);
+    this.#showBusy();
+  }
+
+  #showBusy() {
+    for (const cell of this.cells) {
+      cell.busy = this.#tickets.has(cell) || this.#current?.cell === cell;
+    }
   }
 
   // The cell, after those that it builds on: the chapter's, and its own solution's.
@@ -54,38 +74,36 @@ class PageRunner {
   }
 
   // Resolves to the sentence for the cell's status line.
-  async #attempt(target) {
-    const stopped = "Stopped. The next run starts Python afresh.";
+  async #attempt(ticket) {
+    const target = ticket.cell;
     try {
       if (!this.#python?.alive) await this.#start(target);
     } catch (error) {
-      if (error instanceof PagePython.Stopped) return "Stopped.";
       return `The download of Python failed (${error.message}). Press Run to try again.`;
     }
     let previous;
     for (const cell of this.#chain(target)) {
       const [last, after] = [this.#ran.get(cell), this.#ran.get(previous)];
       if (cell === target || last?.source !== cell.source || last.after !== after) {
-        target.say(cell === target ? "Running…" : `Running cell ${cell.number}, above…`);
+        if (!ticket.valid()) return "";
+        ticket.say(`Running cell ${cell.number}, above…`);
         const ending = await this.#execute(cell, previous);
-        if (ending.stopped) return stopped;
         if (ending.needs) {
           // A fresh start lets packages that are already imported see the new one.
+          cell.say("");
           this.packages.push(ending.needs);
           this.bytes = undefined;
           this.#python.end();
-          return this.#attempt(target);
+          return ticket.valid() ? this.#attempt(ticket) : "";
         }
-        if (ending.error && cell === target) return "Ended with an error.";
+        if (cell === target || ending.stopped) return ending.status;
+        cell.say(ending.status);
         if (ending.error) {
-          cell.say("Ended with an error.");
           return `Cell ${cell.number}, above, failed: mend it or reset it. This cell did not run.`;
         }
-        if (!cell.busy) cell.say("Done.");
       }
       previous = cell;
     }
-    return "Done.";
   }
 
   async #start(cell) {
@@ -97,6 +115,8 @@ class PageRunner {
       text.textContent = `${megabytes(received)}${this.bytes ? ` of ${megabytes(this.bytes)}` : ""} MB`;
     };
     this.#ran.clear();
+    this.#current = { cell };
+    this.#showBusy();
     cell.say("Downloading Python…");
     show(0);
     progress.hidden = false;
@@ -116,6 +136,9 @@ class PageRunner {
     const { number, source, explorer = "", output } = cell;
     const request = { type: "run", cell: number, after: previous?.number ?? "", source, explorer };
     this.#ran.delete(cell);
+    this.#current = { cell, source };
+    this.#showBusy();
+    cell.say("Running…");
     output.begin(cell.edited);
     const ending = await this.#python
       .ask(request, ({ kind, content }) => output.add(kind, content))
@@ -135,7 +158,8 @@ class PageRunner {
     const finished = !ending.error && !ending.stopped;
     output.end(finished);
     if (finished) this.#ran.set(cell, { source, after: this.#ran.get(previous) });
-    return ending;
+    const status = ending.error ? "Ended with an error." : "Done.";
+    return { ...ending, status: cell.source === source ? status : PageCell.CHANGED };
   }
 }
 

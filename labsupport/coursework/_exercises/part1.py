@@ -37,7 +37,7 @@ def check_nearest(answer: Answer, rng: Generator) -> None:
         ),
         "Those are the nearest inputs. Return their targets.": lambda X, y, Q: X[rows(X, Q), 0],
     }
-    advice = "The training inputs come in no particular order."
+    advice = "Every query must meet every training input, and those come in no particular order."
     compare(answer, [case(4, 2), case(12, 12), case(20, 30)], right, mistakes, advice=advice)
 
 
@@ -169,6 +169,9 @@ def check_nested_cv(answer: Answer, rng: Generator) -> None:
         return value
 
     mistakes = {hint: [partial(score, value=v) for v in found] for hint, found in shortcuts.items()}
-    advice = "The outer folds are consecutive blocks, and each fit has a free intercept."
+    advice = (
+        "The outer folds are consecutive blocks, the inner choice is by leave-one-out, and the "
+        "intercept is free. For a fit to n rows, scikit-learn's alpha is n times our λ."
+    )
     with warnings.catch_warnings(action="ignore"):  # about choices at the edge of this short grid
         compare(answer, [(X, y, lams)], score, mistakes, advice=advice)

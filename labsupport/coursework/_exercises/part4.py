@@ -85,9 +85,10 @@ def check_audit(answer: Answer, rng: Generator) -> None:
         candidates: int,
         priors: int = 512**2,
         inverse: Callable[[float, float], float] = kl_inverse,
+        lemma: float = 1,  # a factor on the lemma's share of δ
     ) -> float:
         each = math.log(2 * candidates / delta)
-        limit = inverse(error, each / draws)
+        limit = inverse(error, (each - math.log(lemma)) / draws)
         return inverse(limit, (divergence + math.log(2 * math.sqrt(n) * priors) + each) / n)
 
     mistakes = {
@@ -100,6 +101,12 @@ def check_audit(answer: Answer, rng: Generator) -> None:
         ),
         "You do not pay for the candidates. Both halves of δ are shared among them.": (
             lambda e, draws, kl, n, delta, size: right(e, draws, kl, n, delta, 1)
+        ),
+        "The lemma is used once for each candidate, so its half of δ is shared among them too.": (
+            lambda e, draws, kl, n, delta, size: right(e, draws, kl, n, delta, size, lemma=size)
+        ),
+        "The lemma does not involve the prior, so its share of δ is not split among the priors.": (
+            partial(right, lemma=512**-2)
         ),
         "You do not pay for tuning the prior. The theorem's share of δ is split again among the "
         "512² pairs of widths.": partial(right, priors=1),
