@@ -19,10 +19,12 @@ EARLY_COLOURS = """{
   }
 }"""
 
-# Where storage is blocked, the theme's first script would stop at its first line.
-NO_STORAGE = """try { localStorage.length; } catch {
-  const value = { getItem: () => null, setItem() {}, removeItem() {} };
-  Object.defineProperty(window, "localStorage", { value });
+# Where storage is blocked, the theme's scripts would stop at their first use of it.
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+  try { window[name].length; } catch {
+    const value = { getItem: () => null, setItem() {}, removeItem() {} };
+    Object.defineProperty(window, name, { value });
+  }
 }"""
 
 REPLACEMENTS = {

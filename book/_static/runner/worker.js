@@ -71,12 +71,14 @@ async function start({ packages, wheel }) {
   const indexURL = new URL(setting.address, import.meta.url).href;
 
   // Everything is asked for at once, and Pyodide starts while the packages are on their way.
-  globalThis.fetch = async (url) => (await get(String(url))).clone();
-  const runtime = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) =>
-    loadPyodide({ indexURL, stdout() {}, stderr() {} }),
-  );
   for (const file of ["pyodide.asm.wasm", "python_stdlib.zip"]) get(indexURL + file);
-  lock = (await read("json", `${indexURL}pyodide-lock.json`)).packages;
+  const [{ loadPyodide }, lockFile] = await Promise.all([
+    import(`${indexURL}pyodide.mjs`),
+    read("json", `${indexURL}pyodide-lock.json`),
+  ]);
+  globalThis.fetch = async (url) => (await get(String(url))).clone();
+  const runtime = loadPyodide({ indexURL, stdout() {}, stderr() {} });
+  lock = lockFile.packages;
   loaded = new Set(packages);
   const libraries = [];
   for (const name of loaded) {
