@@ -1,6 +1,7 @@
 """Put Edit, Run and Reset under each code cell. The scripts are in ``_static/runner/``."""
 
 import hashlib
+import math
 import re
 from collections import Counter
 from pathlib import Path
@@ -50,7 +51,7 @@ def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             number=number,
             hash=f"{_hash(source.encode())}-{seen[source]}",
             explorer=explorer[1] if explorer else "",
-            megabytes=round(size / 1e6),
+            megabytes=math.ceil(size / 1e6),
             torch="tag_needs-torch" in cell["classes"],
             home=repository(),
             notebook=f"notebooks/{page.name}.ipynb",

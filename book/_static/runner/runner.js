@@ -108,7 +108,7 @@ class PageRunner {
 
   async #start(cell) {
     const [progress, bar, text] = ["progress", "bar", "received"].map((name) => cell.part(name));
-    const megabytes = (bytes) => (bytes / 1e6).toFixed(0);
+    const megabytes = (bytes) => Math.ceil(bytes / 1e6);
     const show = (received) => {
       if (this.bytes) bar.value = received / this.bytes;
       else bar.removeAttribute("value");
