@@ -86,8 +86,7 @@ def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path,
     for name, exercise in master.exercises.items():
         retype(page, re.compile(rf"def {name}\(|\b{name} = "), exercise.solution)
     assert run_all(page).count("✓") == len(master.tasks)
-    menu(page, "File", "Save Notebook")
-    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+    page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # it saves by itself
     with page.expect_download() as download:
         menu(page, "File", "Download")
     download.value.save_as(submission := tmp_path / download.value.suggested_filename)

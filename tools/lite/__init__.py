@@ -26,7 +26,7 @@ SETTINGS = {
     "enableMemoryStorage": True,
     "workspacesStorageDrivers": ["memoryStorageDriver"],
     "settingsOverrides": {
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 10},
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     },
 }

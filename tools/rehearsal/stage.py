@@ -95,7 +95,8 @@ class Environment:
             client = NotebookClient(notebook, km=manager, timeout=900)
             client.execute(cwd=str(home or empty), cleanup_kc=True)
             seconds = time.perf_counter() - start
-        moved, peak = json.loads(notebook.cells[-1].outputs[-1].text)
+        printed = [out.text for out in notebook.cells[-1].outputs if out.get("name") == "stdout"]
+        moved, peak = json.loads("".join(printed))  # a kernel may send a line in pieces
         print(f"{path.name:34}{seconds:5.0f} s{peak:6.2f} GB  {moved} controls moved", flush=True)
         if peak > gigabytes:
             raise SystemExit(f"{path.name} needs more than {gigabytes} GB")
