@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tools import runtime
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -34,6 +36,13 @@ def site():
     folder = ROOT / "_build" / "html"
     if not (folder / "index.html").exists():
         pytest.skip("there is no site yet: run `make book` or `python -m tools.book`")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pyodide():
+    if (folder := runtime.local_copy()) is None:
+        pytest.skip("PYODIDE_DIR names no copy of Pyodide: `make pyodide` fetches one")
     return folder
 
 

@@ -70,10 +70,8 @@ def test_a_bad_copy_is_refused_before_anything_is_written(makers, tmp_path, name
     assert not (tmp_path / "target").exists()
 
 
-def test_the_catalogue_gives_the_real_sizes():
-    if (folder := runtime.local_copy()) is None:
-        pytest.skip("PYODIDE_DIR names no copy of Pyodide: `make pyodide` fetches one")
-    measured, stated = copies.measure(folder), runtime.catalogue()
+def test_the_catalogue_gives_the_real_sizes(pyodide):
+    measured, stated = copies.measure(pyodide), runtime.catalogue()
     assert measured["core"] == pytest.approx(stated["core"], rel=0.01)
     assert stated["version"] == runtime.VERSION
     for name, entry in measured["packages"].items():  # a mirror may have packed it differently

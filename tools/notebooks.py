@@ -123,8 +123,8 @@ class _Converter:
             raise ValueError(f"a notebook cannot show the directive {block.name!r}")
         if "dropdown" in block.options.get("class", ""):
             return _fold(heading, body)
-        boxed = block.name != "exercise"
-        return (_quote if boxed else str)(f"**{heading}**\n\n{body}")
+        text = f"**{heading}**\n\n{body}"
+        return text if block.name == "exercise" else _quote(text)
 
     def _solution(self, inner: Iterable[Block]) -> Iterator[nbformat.NotebookNode]:
         """Folded prose, and between it cells whose code is hidden but runs."""

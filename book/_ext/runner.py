@@ -31,8 +31,9 @@ def _html(macro: str, **values: object) -> nodes.raw:
 
 
 def _page(app: Sphinx, docname: str) -> Page | None:
-    runnable = {page.docname: page for page in pages() if page.has_notebook}
-    return runnable.get(docname) if app.builder.format == "html" else None
+    if app.builder.format != "html":
+        return None
+    return next((page for page in pages() if page.docname == docname and page.has_notebook), None)
 
 
 def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from labsupport.deep import digits, load_sample
-from tools.myst import blocks
 from tools.pages import ROOT, find
+from tools.runtime import needs
 
 BLOCKED = """
 import sys
@@ -29,11 +29,7 @@ def run_blocked(program):
 
 
 def torch_free_cells(name):
-    return [
-        block.body
-        for block in blocks(find(name).text)
-        if block.name == "code-cell" and "needs-torch" not in block.options.get("tags", [])
-    ]
+    return [cell.body for cell in needs.runnable_cells(find(name))]
 
 
 @pytest.mark.parametrize(

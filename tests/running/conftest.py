@@ -4,17 +4,9 @@ import shutil
 
 import pytest
 
-from tools import runtime
 from tools.reader import reader as new_reader
 from tools.serving import serve
 from tools.site import use_pyodide
-
-
-@pytest.fixture(scope="session")
-def pyodide():
-    if (folder := runtime.local_copy()) is None:
-        pytest.skip("PYODIDE_DIR names no copy of Pyodide: `make pyodide` fetches one")
-    return folder
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ class Copy:
 
 def adapt(name: str, text: str) -> Copy:
     """Say where work is kept, and turn the cells that need PyTorch into listings."""
-    notebook, notes = nbformat.reads(text, 4), {KEEPING: None}
+    notebook, notes = nbformat.reads(text, 4), [KEEPING]
     for place, cell in enumerate(notebook.cells):
         if cell.source.startswith("# Installs the course's package"):
             cell.source += QUIET
@@ -59,7 +59,7 @@ def adapt(name: str, text: str) -> Copy:
                 code = f"<details><summary>The solution's code</summary>\n\n{code}\n\n</details>"
             listing = f"*This cell needs PyTorch: use {ELSEWHERE}.*\n\n{code}"
             notebook.cells[place] = new_markdown_cell(listing, id=cell.id)
-            notes[PARTLY] = None
+            notes = [KEEPING, PARTLY]
     blocked = needs_torch([cell.source for cell in notebook.cells if cell.cell_type == "code"])
     note = "\n\n".join([WHOLLY, KEEPING] if blocked else notes)
     notebook.cells.insert(0, new_markdown_cell(note, id="in-the-browser"))

@@ -69,9 +69,14 @@ def code_cells(page: Page) -> list[Block]:
     return [block for block in blocks(page.text) if block.name == "code-cell"]
 
 
+def runnable_cells(page: Page) -> list[Block]:
+    """The cells that can run in a browser."""
+    return [cell for cell in code_cells(page) if "torch" not in declared([cell])]
+
+
 def packages(page: Page) -> list[str]:
     """The Pyodide packages for all the cells of a page that can run there."""
-    cells = [cell for cell in code_cells(page) if "torch" not in declared([cell])]
+    cells = runnable_cells(page)
     modules, known = imported(cell.body for cell in cells), catalogue()["packages"]
     found = {name for name, entry in known.items() if modules.intersection(entry["imports"])}
     return sorted({"numpy", "matplotlib"} | found | declared(cells))
