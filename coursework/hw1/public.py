@@ -1,23 +1,42 @@
 import numpy as np
 
 
+def close(got, wanted):
+    return abs(got - wanted) <= 1e-8 + 1e-5 * abs(wanted)
+
+
 def check_best_order(answer, rng):
-    demand = rng.choice(np.arange(20, 400), 41, replace=False)
-    under, over = [(7, 2), (11, 2), (10, 3)][rng.integers(3)]
-    a = answer(demand, under, over)
-    assert np.ndim(a) == 0, "Return a single number."
+    # The gaps widen, which keeps the mean well away from the median.
+    rising = 20 + np.cumsum(2 + np.arange(41) // 3 + rng.integers(0, 3, 41))
+    demand = rng.permutation(rising)
 
-    def is_best(short, spare):
+    def is_best(a, short, spare):
         excess = demand - np.array([[a], [a - 0.001], [a + 0.001]])
-        risks = np.maximum(short * excess, -spare * excess).mean(axis=1)
-        return risks[0] <= risks.min() + 1e-9
+        risks = np.maximum(short * excess, -spare * excess).sum(axis=1)
+        return risks[0] <= risks.min() + 41e-9
 
-    if not is_best(under, over):
-        assert not np.isclose(a, demand.mean()), "The mean is best for square loss, not this one."
-        assert not is_best(over, under), "You seem to have exchanged the two costs."
-        assert not is_best(1, 1), "That would be best if the two costs were equal."
-        assert a in demand, "Your result lies between two demands. Is something interpolating?"
-    assert is_best(under, over), "A slightly different order has a smaller empirical risk."
+    for under, over in [(7, 2), (5, 1)]:
+        a = answer(demand, under, over)
+        assert np.ndim(a) == 0, "Return a single number."
+        if is_best(a, under, over):
+            continue
+        assert np.isfinite(a), f"Your result is {a}, not a finite number."
+        assert all(close(answer(days, under, over), a) for days in (rising, rising[::-1])), (
+            "Your result depends on the order of the days, but the risk does not. Did you sort?"
+        )
+        assert abs(a - demand.mean()) >= 1, "The mean is best for square loss, not this one."
+        assert close(answer(demand + 100 * (demand == rising[-1]), under, over), a), (
+            "Your result moves when the largest demand grows. Here the best order stays put."
+        )
+        assert not is_best(a, 1, 1), "That is the median, which is best if the two costs are equal."
+        beside = [*rising[rising < a][-1:], *rising[rising == a], *rising[rising > a][:1]]
+        assert not any(is_best(b, over, under) for b in beside), (
+            "You seem to have exchanged the two costs. A dear shortage calls for a large order."
+        )
+        if any(is_best(b, under, over) for b in beside):
+            assert a in demand, "Close, but between two demands. Is something interpolating?"
+            raise AssertionError("You are off by one place among the sorted demands.")
+        raise AssertionError(f"With under = {under} and over = {over}, another order costs less.")
 
 
 def check_pooling_weight(answer):
@@ -35,13 +54,17 @@ def check_smoother_terms(answer, rng):
     bias, variance, optimism = got
     case = "Try the smoother that predicts the first label everywhere."
     miss = np.mean((f - f[0]) ** 2)
-    assert not np.isclose(bias, n * miss), "Your terms are n times too large: average them."
-    assert np.isclose(bias, miss), f"The squared bias is wrong. {case}"
-    assert not np.isclose(variance, cov.sum() / n), "One of your matrices is transposed."
-    assert np.isclose(variance, cov[0, 0]), f"The variance is wrong. {case}"
-    assert not np.isclose(optimism, 2 * cov[0, 0] / n), "You ignore covariances off the diagonal."
-    assert not np.isclose(optimism, cov[0].mean()), "Your optimism is half of what it should be."
-    assert np.isclose(optimism, 2 * cov[0].mean()), f"The optimism is wrong. {case}"
+    if not close(bias, miss):
+        assert not close(bias, n * miss), "Your squared bias is n times too large: average it."
+        raise AssertionError(f"The squared bias is wrong. {case}")
+    if not close(variance, cov[0, 0]):
+        assert not close(variance, n * cov[0, 0]), "Your variance is n times too large: average it."
+        assert not close(variance, cov.sum() / n), "In the variance, a matrix is transposed."
+        raise AssertionError(f"The variance is wrong. {case}")
+    if not close(optimism, 2 * cov[0].mean()):
+        assert not close(optimism, 2 * cov[0, 0] / n), "You ignore covariances off the diagonal."
+        assert not close(optimism, cov[0].mean()), "Your optimism is half of what it should be."
+        raise AssertionError(f"The optimism is wrong. {case}")
 
 
 def check_smooth(answer, rng):
@@ -58,8 +81,9 @@ def check_smooth(answer, rng):
         values = np.mean((y - tries) ** 2, axis=1) + penalty * np.sum(np.diff(tries, 2) ** 2, 1)
         return np.argmin(values) == 0
 
-    assert not is_minimum(lam / n), "Your penalty is n times too small: the error is a mean."
-    assert is_minimum(lam), "Moving one of your values a little lowers the objective."
+    if not is_minimum(lam):
+        assert not is_minimum(lam / n), "Your penalty is n times too small: the error is a mean."
+        raise AssertionError("Moving one of your values a little lowers the objective.")
 
 
 def check_group_residuals(answer, rng):
@@ -77,12 +101,15 @@ def check_group_residuals(answer, rng):
         return y - [X[i] @ weights(by != by[i]) @ y[by != by[i]] for i in range(12)]
 
     wanted = refitted(groups)
+    if np.allclose(got, wanted):
+        return
     assert not np.allclose(got, y - H @ y), "Those are the training residuals."
     assert not np.allclose(got, refitted(np.arange(12))), "You leave out one row at a time."
     assert not np.allclose(got, y - wanted), "Those are the predictions. Return the residuals."
-    if np.allclose(np.sort(got), np.sort(wanted)):
-        assert np.allclose(got, wanted), "Right values, but not in the order of the rows."
-    assert np.allclose(got, wanted), "Your residuals differ from those of refitted ridge models."
+    assert not np.allclose(np.sort(got), np.sort(wanted)), (
+        "Right values, but not in the order of the rows."
+    )
+    raise AssertionError("Your residuals differ from those of refitted ridge models.")
 
 
 def check_patient_cv_error(answer):

@@ -2,7 +2,20 @@ import numpy as np
 
 
 def near(answer, value):
-    return np.isclose(answer, value, rtol=1e-4, atol=0)
+    """Five significant digits are enough, rounded or cut off, and so are five decimals."""
+    return abs(answer - value) <= 1e-4 * abs(value) + 1e-5
+
+
+def judge_number(answer, right, mistakes, otherwise):
+    """`mistakes` pairs values with hints. They are consulted only if the answer is wrong."""
+    if near(answer, right):
+        return
+    for value, hint in mistakes:
+        assert not near(answer, value), hint
+    assert all(answer != float(f"{right:.{digits}g}") for digits in (2, 3, 4)), (
+        "That agrees with the value as far as it goes, but five significant digits are needed."
+    )
+    raise AssertionError(otherwise)
 
 
 def check_histogram_risk(answer, rng, key):
@@ -13,19 +26,33 @@ def check_histogram_risk(answer, rng, key):
         )
 
 
-def check_best_bins(answer, numbers, key):
-    def is_best_for(factor):  # if the approximation error were this many times larger
-        return abs(answer - key.best_bins * factor ** (2 / 3)) < 2
+def part_histogram_risk_cuts_in_separate_bins(answer, rng, key):
+    for count, flip, bins in [(1, 0.2, 3), (4, 0.1, 7), (9, 0.3, 20)]:
+        chosen = np.sort(rng.choice(bins, count, replace=False))
+        cuts = (chosen + np.resize([0.6, 0.1], count) + rng.uniform(0, 0.3, count)) / bins
+        assert np.isclose(answer(cuts, flip, bins), key.histogram_risk(cuts, flip, bins))
 
-    if answer != key.best_bins:
-        assert not is_best_for(1), "Close. Compare the whole numbers on either side of the minimum."
-        assert not is_best_for(1 / (1 - 2 * numbers.flip_rate)) or is_best_for(2), (
-            "Missing the true label on a length D costs (1 − 2q) D."
-        )
-        assert not is_best_for(2), (
-            "A cut spoils at most half a bin, and a spoilt length D costs (1 − 2q) D."
-        )
-        raise AssertionError("Not the minimizer for your numbers. There are 2^B histograms.")
+
+def check_best_bins(answer, numbers):
+    cost = 1 - 2 * numbers.flip_rate
+    real = (cost * numbers.n_cuts / np.sqrt(np.log(2) / (2 * numbers.n_examples))) ** (2 / 3)
+
+    def is_best_for(factor):
+        """Next to the real minimizer, if the approximation error were `factor` times larger."""
+        return abs(answer - real * factor ** (2 / 3)) < 1.01  # five digits of it may be 0.01 out
+
+    if is_best_for(1):
+        return
+    assert not (is_best_for(2) and is_best_for(1 / cost)), (
+        "Your approximation error is twice too large. Check both of its factors: a cut spoils at "
+        "most half a bin, and a spoilt length D costs (1 − 2q) D, where q is the flip rate."
+    )
+    assert not is_best_for(1 / cost), (
+        "Missing the true label on a length D costs (1 − 2q) D, where q is the flip rate."
+    )
+    assert not is_best_for(2), "A cut spoils at most half a bin."
+    assert not is_best_for(1 / 2), "There the two terms are equal, but their sum is not least."
+    raise AssertionError("Not the minimizer for your numbers. Check each term, and the derivative.")
 
 
 def check_dyadic_tree(answer, rng, key):
@@ -39,6 +66,17 @@ def check_dyadic_tree(answer, rng, key):
         )
 
 
+def part_dyadic_tree_main_case(answer, rng, key):
+    """Every cell holds a point, and no point lies on a split."""
+    cell = rng.permutation(np.arange(96) % 16)
+    x = (cell + rng.uniform(0.1, 0.9, 96)) / 16
+    noisy = np.where(np.sin(14 * x) + rng.normal(0, 0.6, 96) > 0, 1, -1)
+    for y in (noisy, np.array([1, -1, -1, 1])[cell % 4], np.where(cell < 3, 1, -1)):
+        for depth, lam in [(2, 0.013), (4, 0.004), (4, 0.023), (4, 0.11)]:
+            got, wanted = answer(x, y, depth, lam), key.dyadic_tree(x, y, depth, lam)
+            assert np.allclose(got, wanted)  # at these values of lam, trees of two sizes never tie
+
+
 def check_implied_probability(answer, rng):
     eta = np.r_[0.5, rng.uniform(0.02, 0.98, 8)]
     got = answer(lambda m: -3 * np.exp(-3 * m), np.log(eta / (1 - eta)) / 6)
@@ -46,16 +84,16 @@ def check_implied_probability(answer, rng):
 
 
 def check_weighted_excess(answer, numbers, key):
-    if not near(answer, key.weighted_excess):
-        power = numbers.eta_power
-        bayes_risk = (key.bayes - 1) / (power + 1) + 1 - key.bayes
-        assert not near(answer, key.bayes - key.theirs), (
-            "That is how often the two classifiers disagree. A disagreement costs |2η − 1|."
-        )
-        assert not near(answer, key.weighted_excess + bayes_risk), (
-            "That is the risk: subtract the Bayes risk."
-        )
-        raise AssertionError("Not the value for your numbers. At which η is their score zero?")
+    bayes_risk = (key.bayes - 1) / (numbers.eta_power + 1) + 1 - key.bayes
+    mistakes = [
+        (
+            key.bayes - key.theirs,
+            "That is how often the two classifiers disagree. A disagreement costs |2η − 1|.",
+        ),
+        (key.weighted_excess + bayes_risk, "That is the risk: subtract the Bayes risk."),
+    ]
+    otherwise = "Not the value for your numbers. At which η is their score zero?"
+    judge_number(answer, key.weighted_excess, mistakes, otherwise)
 
 
 def check_union_rademacher(answer, rng, key):
@@ -65,3 +103,10 @@ def check_union_rademacher(answer, rng, key):
         assert np.isclose(answer(grams, 0.7), key.union_rademacher(grams, 0.7)), (
             f"Not exact for {kernels} kernels on {n} points."
         )
+
+
+def part_union_rademacher_one_kernel(answer, rng, key):
+    for n, radius in [(3, 2.5), (6, 0.7)]:
+        x = rng.uniform(0, 2, n)
+        grams = 3 * np.exp(-np.abs(x[:, None] - x))[None]
+        assert np.isclose(answer(grams, radius), key.union_rademacher(grams, radius))

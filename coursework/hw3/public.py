@@ -15,7 +15,9 @@ def check_histogram_risk(answer, rng):
         "Missing the true label costs less than that: there, the flipped labels become right."
     )
     assert np.isclose(got, cost * offset), "Wrong for a single cut near the left edge of a bin."
-    assert np.isclose(excess(2 - offset), cost * offset), "Give each bin its better label."
+    assert np.isclose(excess(2 - offset), cost * offset), (
+        "Wrong for a single cut near the right edge of a bin. Give each bin its better label."
+    )
     assert np.isclose(excess(1.5 - offset, 1.5 + offset), 2 * cost * offset), (
         "Wrong when one bin holds several cuts. Compare the total lengths of its two labels."
     )
@@ -34,18 +36,27 @@ def check_dyadic_tree(answer, rng):
         assert np.shape(got) == (2,), "Return two numbers: the error rate and the leaves."
         return np.allclose(got, wanted)
 
-    assert gives(np.ones(40, dtype=int), 2, 0.05, (0, 1)), "Equal labels need only one leaf."
+    equal, halves = np.ones(40, dtype=int), np.where(quarter < 2, 1, -1)
+    if not gives(equal, 2, 0.05, (0, 1)):
+        assert not gives(equal, 2, 0.05, (1, 0)), "Return the error rate first, then the leaves."
+        assert not gives(equal, 2, 0.05, (0.05, 1)), "Return the error rate without the penalty."
+        assert not gives(equal, 2, 0.05, (0, 0)), "Count leaves, not splits."
+        raise AssertionError("Equal labels need only one leaf, which makes no error.")
     assert gives(y, 0, 0.05, (0.5, 1)), "At depth 0, half of these labels are wrong: a rate of 0.5."
+    assert gives(halves, 1, 0.05, (0, 2)), (
+        "At depth 1 one split is allowed, and it fits the halves +, − with two leaves."
+    )
     assert not gives(y, 2, 0.05, (0.5, 1)), (
         "You stop too soon. A split that looks useless can make later splits useful."
     )
     assert gives(y, 2, 0.05, (0, 4)), "The quarters +, −, −, + need four leaves, at depth 2."
     assert gives(y, 1, 0.05, (0.5, 1)), "At depth 1, only the first split is allowed."
-    assert gives(y, 2, 0.2, (0.5, 1)), (
-        "You split too readily. Are you weighing λ against a count of errors, not a rate?"
-    )
+    if not gives(y, 2, 0.2, (0.5, 1)):
+        assert not gives(y, 2, 50, (0, 4)), "You split however large λ is. Each leaf costs λ."
+        assert not gives(y, 2, 2, (0, 4)), "You weigh λ against a count of errors, not a rate."
+        raise AssertionError("You split too readily. Charge λ for every leaf below a split.")
     assert gives(np.where(quarter == 0, 1, -1), 3, 0.05, (0, 3)), (
-        "Leaves may lie at different depths."
+        "The quarters +, −, −, − need three leaves. Leaves may lie at different depths."
     )
 
 
@@ -80,5 +91,7 @@ def check_union_rademacher(answer, rng):
     )
     assert np.isclose(got, radius / 2), "Wrong for one kernel on two identical inputs."
     got = answer(np.array([same, opposite]), radius)
-    assert not np.isclose(got, radius / 2), "The kernel may be chosen after seeing the signs."
+    assert not np.isclose(got, radius / 2), (
+        "Take the best kernel for each sign vector: it may be chosen after seeing the signs."
+    )
     assert np.isclose(got, radius), "Wrong for two kernels that together fit any two signs."
