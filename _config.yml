@@ -2,7 +2,7 @@ title: Why Models Generalize
 author: the authors of Why Models Generalize
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", ".*/**", _build, build, notebooks, coursework, tests, labsupport, "**.egg-info"]
+exclude_patterns: [".*", ".*/**", _build, build, notebooks, coursework, tests, labsupport, labstaff, "**.egg-info"]
 
 execute:
   execute_notebooks: cache  # book/_ext/execution.py keys the cache on the package and fills it

@@ -19,7 +19,8 @@ import numpy as np
 import psutil
 
 from benchmarks.harness import Comparison
-from labsupport.coursework import _handout, _master
+from labstaff.assignments import handout
+from labstaff.assignments.master import load
 
 ASSIGNMENT, SECRET = "hw1", "benchmark"
 BATCH, CLASS = 8, 200
@@ -43,18 +44,18 @@ def _timed(command: list[str]) -> float:
 
 def _write_class(root: Path, size: int) -> dict[str, float]:
     """Personal notebooks in which about one answer in five is a typical mistake; their scores."""
-    master, rng = _master.load(ASSIGNMENT), np.random.default_rng(0)
+    master, rng = load(ASSIGNMENT), np.random.default_rng(0)
     (root / "in").mkdir(parents=True)
     scores = {}
     for student in (f"s{i:03}" for i in range(size)):
-        notebook = _handout.notebook(master, student, SECRET, solved=True)
+        notebook = handout.notebook(master, student, SECRET, solved=True)
         cells = {"".join(cell["source"]): cell for cell in notebook["cells"]}
         scores[student] = sum(task.points for task in master.tasks)
         for exercise in master.exercises.values():
             others = [e.solution for e in master.exercises.values() if e is not exercise]
             if rng.random() < 0.2 and not any(exercise.task.name in other for other in others):
                 cells[exercise.solution]["source"] = exercise.wrong[0][0]
-                scores[student] -= exercise.task.points
+                scores[student] -= exercise.task.points - exercise.earns[exercise.wrong[0][0]]
         (root / f"in/{student}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
     (root / "roster.csv").write_text("\n".join(["id", *scores]), encoding="utf-8")
     return scores
@@ -108,7 +109,7 @@ def _whole_class(root: Path, otter_each: float) -> Comparison:
     with subprocess.Popen(_grade(root, jobs=2), stdout=quiet, stderr=quiet) as grader:
         process = psutil.Process(grader.pid)
         while grader.poll() is None:
-            quarter = min(3, 4 * len(list(root.glob("g-records/*.json"))) // CLASS)
+            quarter = min(3, 4 * len(list(root.glob(f"g-records/{'?' * 32}.json"))) // CLASS)
             peaks[quarter] = max(peaks[quarter], _megabytes(process))
             time.sleep(0.25)
     ours = _children_cpu() - start

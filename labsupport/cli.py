@@ -1,20 +1,25 @@
-"""The ``labsupport`` command. Each subcommand is imported only when it is asked for."""
+"""The ``labsupport`` command.
+
+A subcommand is a module with ``add_arguments(parser)`` and ``main(args)``. The staff's are found
+through the entry points of the group ``labsupport.commands``, and their docstrings describe them.
+"""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.metadata import entry_points
+from types import ModuleType
 
 from labsupport import __version__
 
 __all__ = ["main"]
 
-_COMMANDS = {
-    "random-labels": "train networks on true, corrupted or random labels",
-    "assign": "make the students' copies of assignments",
-    "grade": "grade a folder of submissions",
-    "export-otter": "convert an assignment for Otter-Grader",
-}
+
+def _staff_commands() -> dict[str, ModuleType]:
+    found = {point.name: point.load() for point in entry_points(group="labsupport.commands")}
+    # A clone that has not been installed has no entry points.
+    return found or import_module("labsupport.coursework.command").modules()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,20 +30,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"labsupport {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    parsers = {
-        name: commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
-        for name, text in _COMMANDS.items()
-    }
     name = argv[0] if argv else ""
     try:
-        if name == "random-labels":
-            module = import_module("labsupport.deep.command")
-            module.add_arguments(parsers[name])
-        elif name in parsers:
-            module = import_module("labsupport.coursework.command")
-            module.add_arguments(name, parsers[name])
+        texts = {"random-labels": "Train networks on true, corrupted or random labels."}
+        if name in texts:
+            modules = {name: import_module("labsupport.deep.command")}
+        else:
+            modules = _staff_commands()
+            texts |= {command: module.__doc__ or "" for command, module in modules.items()}
+        for command, text in texts.items():
+            own = commands.add_parser(command, help=text, description=text)
+            if command == name:
+                modules[name].add_arguments(own)
         args = parser.parse_args(argv)  # exits unless a subcommand was named
-        return int(module.main(args) or 0)
+        return int(modules[name].main(args) or 0)
     except (ValueError, TypeError, OSError, ImportError, FloatingPointError) as error:
         print(f"labsupport {name}: {error}", file=sys.stderr)
         return 2

@@ -1,4 +1,4 @@
-"""The four assignments as students get them. tests/coursework tries their checks."""
+"""The four assignments as students get them. tests/staff tries their checks."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,8 @@ import nbformat
 import pytest
 from matplotlib import pyplot
 
-from labsupport.coursework import _handout, _master
+from labstaff.assignments import handout
+from labstaff.assignments.master import load
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,12 +19,12 @@ pytestmark = pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
 def master(name):
     if not (ROOT / "coursework" / name).exists():
         pytest.skip("the masters are kept elsewhere")
-    return _master.load(name, ROOT / "coursework")
+    return load(name, ROOT / "coursework")
 
 
 def solved(master, student=""):
     names = {}
-    for cell in master.program(_handout.numbers_for(master, student, "secret"), solved=True):
+    for cell in master.program(handout.numbers_for(master, student, "secret"), solved=True):
         exec(cell, names)
     return names
 
@@ -36,7 +37,7 @@ def test_the_site_links_to_a_valid_notebook(name):
 
 def test_the_committed_notebook_is_current(name, master):
     committed = (ROOT / "notebooks" / f"{name}.ipynb").read_text(encoding="utf-8")
-    assert committed == _handout.notebook_text(master), "run `make notebooks`"
+    assert committed == handout.notebook_text(master), "run `make notebooks`"
 
 
 def test_headings_rubrics_and_the_gradebook_agree_on_the_points(master):
@@ -73,7 +74,7 @@ def test_the_experiment_runs_on_the_solutions_and_shows_something(master, capsys
 
 def test_the_experiment_of_a_blank_notebook_asks_for_the_functions(master, capsys):
     names = {}
-    for cell in master.program(_handout.numbers_for(master, "", "secret"), solved=False):
+    for cell in master.program(handout.numbers_for(master, "", "secret"), solved=False):
         exec(cell, names)
     for exercise in master.exercises.values():
         exec(exercise.stub, names)

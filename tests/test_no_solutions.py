@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from labsupport.coursework import _handout, _master
+from labstaff.assignments import handout
+from labstaff.assignments.master import load
 from labsupport.coursework._judge import Key
 from tools.wheel import build
 
@@ -32,7 +33,7 @@ def squeeze(text):
 def secrets():
     """Each solution's body and its longer lines, hidden checks, rubrics and model answers."""
     found = set()
-    for master in (_master.load(name, MASTERS) for name in NAMES):
+    for master in (load(name, MASTERS) for name in NAMES):
         for exercise in master.exercises.values():
             for source in (exercise.solution, *exercise.alternatives):
                 lines = [line for line in source.splitlines() if line not in exercise.stub]
@@ -66,7 +67,7 @@ def leaks(secrets, files):
 
 def notebooks(*, solved):
     for name in NAMES:
-        text = _handout.notebook_text(_master.load(name, MASTERS), solved=solved)
+        text = handout.notebook_text(load(name, MASTERS), solved=solved)
         yield f"{name}.ipynb", text.encode()
 
 
@@ -82,7 +83,7 @@ def test_the_search_finds_a_solution_planted_in_a_highlighted_page_inside_a_zip(
     from pygments.formatters import HtmlFormatter
     from pygments.lexers import PythonLexer
 
-    exercises = _master.load(NAMES[0], MASTERS).exercises.values()
+    exercises = load(NAMES[0], MASTERS).exercises.values()
     solution = max((exercise.solution for exercise in exercises), key=len)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -97,9 +98,9 @@ def test_the_published_notebooks_hold_no_solution(secrets):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_handout_does_not_print_its_numeric_answers(name):
-    master = _master.load(name, MASTERS)
-    key = Key(master.program(_handout.numbers_for(master), solved=True))
-    printed = re.findall(r"\d+(?:\.\d+)?", _handout.notebook_text(master))
+    master = load(name, MASTERS)
+    key = Key(master.program(handout.numbers_for(master), solved=True))
+    printed = re.findall(r"\d+(?:\.\d+)?", handout.notebook_text(master))
     long = [float(text) for text in printed if len(text.replace(".", "").strip("0")) >= 3]
     for task in master.tasks:
         if task.kind == "number":

@@ -34,7 +34,7 @@ def python(*arguments, cwd=ROOT):
 
 @pytest.fixture
 def copy(tmp_path):
-    for name in ("labsupport", "tools", "book", "notebooks"):
+    for name in ("labsupport", "labstaff", "tools", "book", "notebooks"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("_config.yml", "_toc.yml", "README.md", "CITATION.cff"):
         shutil.copy(ROOT / name, tmp_path)

@@ -20,7 +20,8 @@ def build(folder: Path) -> Path:
     """Write the package's wheel. Working on a copy leaves no litter, and needs no network."""
     with tempfile.TemporaryDirectory() as scratch:
         litter = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(ROOT / "labsupport", Path(scratch, "labsupport"), ignore=litter)
+        for package in ("labsupport", "labstaff"):
+            shutil.copytree(ROOT / package, Path(scratch, package), ignore=litter)
         for name in ("pyproject.toml", "LICENSE"):
             shutil.copy(ROOT / name, scratch)
         script = "from setuptools import build_meta; build_meta.build_wheel('dist')"

@@ -5,7 +5,7 @@ exercises are in the package.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from labsupport.coursework._exercises import EXERCISES, judge_exercise
@@ -21,13 +21,14 @@ def check(task: str | Callable[..., Any] | None = None) -> None:
     """Test an answer to an exercise or an assignment, and print what is probably wrong with it.
 
     Each call tests on fresh random inputs. In an assignment, grading runs these checks and
-    further ones; a number is only tested for plausibility here.
+    further ones. A number gets ○ and never ✓, because only grading can tell whether it is right.
 
     Parameters
     ----------
     task
         The name of the function that one of the book's exercises asks for, the name of a task
-        of an assignment, or the function itself. In an assignment, by default, every task.
+        of an assignment, or the function itself. In an assignment, by default, every task,
+        followed by a list to go through before handing in.
 
     Examples
     --------
@@ -54,9 +55,42 @@ def check(task: str | Callable[..., Any] | None = None) -> None:
             f"unknown task {getattr(task, '__name__', task)!r}; give one of these names, in "
             f"quotes: {', '.join(map(repr, tasks))}"
         )
+    if "choices" in handout and not handout["student"]:
+        raise ValueError("you have no numbers yet: set STUDENT_ID, and run the cell below it")
+    verdicts = {}
     for name in chosen:
-        verdict = judge(tasks[name], names.get(name), [checks["source"]], handout["numbers"])
-        print(_sentence(tasks[name], verdict))
+        verdicts[name] = judge(tasks[name], names.get(name), [checks["source"]], handout["numbers"])
+        print(_sentence(tasks[name], verdicts[name]))
+    if task is None:
+        print("\nBefore you hand in:")
+        for item in _before_handing_in(tasks, verdicts, names):
+            print(f"  ☐ {item}")
+
+
+def _before_handing_in(
+    tasks: dict[str, Task], verdicts: dict[str, Verdict], names: dict[str, Any]
+) -> Iterator[str]:
+    handout = names["HANDOUT"]
+    passed = [name for name, verdict in verdicts.items() if verdict.outcome == "passed"]
+    blank = [name for name, verdict in verdicts.items() if verdict.outcome == "blank"]
+    wrong = [name for name, v in verdicts.items() if v.outcome in ("failed", "unusable")]
+    altered = [k for k, v in handout["numbers"].items() if repr(names.get(k)) != repr(v)]
+    lists = {
+        "Answer {}.": blank,
+        "Correct {}.": wrong,
+        "You have changed {}. Make sure that your answers use the numbers that you got.": altered,
+        "Test {} yourself, by a simulation or a second derivation.": [
+            name for name in passed if tasks[name].kind == "number"
+        ],
+        "Reread your written answers, which check cannot see: {}.": names["CHECKS"].get("written"),
+    }
+    for sentence, items in lists.items():
+        if items:
+            yield sentence.format(", ".join(items))
+    if handout.get("student"):
+        yield f"These are the numbers for the id {handout['student']}. Is that yours?"
+    yield "Restart the kernel, run every cell, and read this list again."
+    yield "Save the notebook, download it as an .ipynb file, and hand that in."
 
 
 def _check_exercise(task: str | Callable[..., Any], names: dict[str, Any]) -> None:
@@ -83,7 +117,7 @@ def _sentence(task: Task, verdict: Verdict) -> str:
     if verdict.outcome == "broken":
         return f"? {task.name}: {verdict.hint} This is not your mistake; tell your instructor."
     if verdict.outcome != "passed":
-        return f"✗ {task.name}: {verdict.hint}"
+        return f"✗ {task.name}: {verdict.hint}\n    {verdict.where}".rstrip()
     if task.kind == "number":
-        return f"✓ {task.name}: plausible. Its value is tested when you hand in."
-    return f"✓ {task.name}: passed the public checks."
+        return f"○ {task.name}: not ruled out, but it may be wrong. Only grading tests its value."
+    return f"✓ {task.name}: passed the public checks. Grading tries further cases."

@@ -1,8 +1,9 @@
 """Run one task's checks on one answer. Students, the grader and Otter all come through here."""
 
 import inspect
-import numbers as number_types
+import linecache
 import sys
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-FORMAT = 1  # of masters, handouts and the grader's records
+FORMAT = 2  # the latest of masters, handouts and the grader's records
 LIBRARIES = ("labsupport", "sklearn")
 CHECK_ARGUMENTS = ("answer", "rng", "numbers", "key")
 _CHECKS_MODULE = "<checks>"
@@ -44,11 +45,12 @@ class Verdict:
     """What the checks made of an answer.
 
     ``"unusable"``: a check crashed on what the answer returned. ``"broken"``: the fault lies
-    with the check or the key.
+    with the check or the key. ``where`` quotes the student's line that raised an exception.
     """
 
     outcome: Literal["passed", "blank", "failed", "unusable", "broken"]
     hint: str = ""
+    where: str = ""
 
 
 BLANK = Verdict("blank", "Not answered yet.")
@@ -64,6 +66,16 @@ class _Decided(BaseException):
 def describe(error: BaseException) -> str:
     """An exception in one short line."""
     return f"{type(error).__name__}: {error}".removesuffix(": ")[:300]
+
+
+def failing_line(error: BaseException, names: Mapping[str, Any]) -> str:
+    """The innermost line that raised ``error`` in code whose globals are ``names``."""
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        code = frame.f_code
+        if frame.f_globals is names and (line := linecache.getline(code.co_filename, number)):
+            inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
+            return f"Line {number} of its cell{inside}: {line.strip()[:200]}"
+    return ""
 
 
 class Key:
@@ -159,14 +171,14 @@ class _Watched:
         sys.settrace(self._trace)
         try:
             result = self.function(*args, **kwargs)
-        except NotImplementedError as error:
-            if not str(error):
-                raise _Decided(BLANK) from error
-            raise _Decided(Verdict("failed", f"{name} raised {describe(error)}")) from error
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
-            raise _Decided(Verdict("failed", f"{name} raised {describe(error)}")) from error
+            if isinstance(error, NotImplementedError) and not str(error):
+                raise _Decided(BLANK) from error
+            own = getattr(inspect.unwrap(self.function), "__globals__", None)
+            where = failing_line(error, own or vars(sys.modules["__main__"]))
+            raise _Decided(Verdict("failed", f"{name} raised {describe(error)}", where)) from error
         finally:
             sys.settrace(before)
         if self.borrowed:
@@ -181,9 +193,13 @@ def has_right_type(task: Task, value: Any) -> bool:
     """Whether ``value`` could be an answer to ``task`` at all."""
     if task.kind == "function":
         return callable(value)
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | np.generic):
         return value.size == 1 and value.dtype.kind in "iuf"
-    return isinstance(value, number_types.Real)
+    try:  # a Fraction, a Decimal or a SymPy expression without free symbols will do
+        value.__float__()
+    except (AttributeError, TypeError, ValueError, OverflowError):
+        return False
+    return True
 
 
 @lru_cache(maxsize=16)
@@ -201,8 +217,9 @@ def judge(
     numbers: Mapping[str, Any],
     seed: int | None = None,
     key: Key | None = None,
+    check: str = "",
 ) -> Verdict:
-    """Run ``check_<task>`` from each of ``sources`` in turn, stopping at the first complaint."""
+    """Run ``check``, or ``check_<task>``, from each of ``sources``, up to the first complaint."""
     if value is None or value is Ellipsis:
         return BLANK
     if not has_right_type(task, value):
@@ -213,6 +230,7 @@ def judge(
         answer = _Watched(task, value)
     else:
         answer = value.item() if isinstance(value, np.ndarray | np.generic) else value
+        answer = answer if isinstance(answer, int) else float(answer)
         if answer != answer or abs(answer) == float("inf"):
             return Verdict("failed", f"{task.name} is {answer}, not a finite number.")
     offered = {
@@ -223,7 +241,7 @@ def judge(
     }
     try:
         for source in sources:
-            if run := checks_in(source).get(f"check_{task.name}"):
+            if run := checks_in(source).get(check or f"check_{task.name}"):
                 with np.errstate(all="ignore"):
                     run(**{name: offered[name] for name in inspect.signature(run).parameters})
     except _Decided as decided:

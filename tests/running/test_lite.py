@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from labsupport.coursework import _master
+from labstaff.assignments.master import load as load_master
 from labsupport.explorers._display import load
 from tools.pages import ROOT
 from tools.reader import reader as new_reader
@@ -82,10 +82,11 @@ def test_a_chapter_runs_with_a_live_explorer(reader):
 @pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")
 @pytest.mark.parametrize("row", range(4 if os.environ.get("EVERY_PAGE") else 1))
 def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
-    page, master = launch(reader, "assignments", row), _master.load(f"hw{row + 1}", MASTERS)
+    page, master = launch(reader, "assignments", row), load_master(f"hw{row + 1}", MASTERS)
     for name, exercise in master.exercises.items():
         retype(page, re.compile(rf"def {name}\(|\b{name} = "), exercise.solution)
-    assert run_all(page).count("✓") == len(master.tasks)
+    printed = run_all(page)  # each task is checked below its cell, and again at the end
+    assert printed.count("✓") + printed.count("○") == 2 * len(master.tasks)
     page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # it saves by itself
     with page.expect_download() as download:
         menu(page, "File", "Download")

@@ -1,0 +1,1 @@
+"""The page on which written answers are marked."""

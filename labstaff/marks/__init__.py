@@ -1,0 +1,1 @@
+"""What the grader found, what people decided, and the sheets that show both."""

@@ -1,0 +1,1 @@
+"""The pages that students and staff read."""

@@ -1,0 +1,1 @@
+"""Send marks and feedback back to a learning platform."""

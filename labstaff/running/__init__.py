@@ -1,0 +1,1 @@
+"""Run submitted notebooks within limits, and judge their answers."""

@@ -1,0 +1,1 @@
+"""What comes back from a class: rosters, files, and whose each one is."""

@@ -1,0 +1,137 @@
+"""Read CSV files as spreadsheets save them, and write ones that spreadsheets open safely."""
+
+import csv
+import hashlib
+import io
+import os
+import re
+import shutil
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]  # in order of preference
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[tuple[int, list[str]]]  # a line number, and one cell for each column
+
+
+def fold(text: str) -> str:
+    """Only the letters and digits, without case or accents."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
+
+
+def to_number(text: str) -> float | None:
+    """A mark as typed, with a decimal point or comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.strip()) else None
+
+
+def shown(number: float | None) -> str:
+    """A mark as it is written: at most four decimals, and nothing for no mark."""
+    return "" if number is None else f"{round(number, 4) + 0.0:.12g}"
+
+
+def read_text(path: Path) -> str:
+    """A file in UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    data = path.read_bytes()
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ValueError(f'{path} is a spreadsheet workbook; save it as "CSV UTF-8"')
+    # The library's own ranking goes by how usual the text looks, and so garbles unusual names.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    for text in map(str, sorted(readings, key=lambda match: _ENCODINGS.index(match.encoding))):
+        if "\0" not in text and re.search(r"[\r\n]|\A[ -~]*\Z", text):
+            return text.replace("\ufeff", "").rstrip("\x1a")
+    raise ValueError(f"{path} is not text in a known encoding; save it as UTF-8")
+
+
+def plain_cell(cell: str) -> str:
+    """A cell without the wrapping that stops a spreadsheet from taking it for a formula."""
+    cell = unicodedata.normalize("NFC", cell).strip()
+    if quoted := re.fullmatch(r'="(.*)"', cell):
+        return quoted[1]
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
+
+
+def read_table(path: Path, known: Collection[str], wanted: str) -> Table:
+    """Read a table whose header is the line with the most ``known`` names, once folded."""
+    text = read_text(path)
+    best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
+    for delimiter in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
+        )
+        try:
+            lines = [(reader.line_num, [plain_cell(cell) for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise ValueError(f"{path}, line {reader.line_num}: {error}") from None
+        for start, (_, cells) in enumerate(lines[:50]):
+            found = sum(fold(c) in known and not re.search("[,;\t|]", c) for c in cells)
+            if found > best[0]:
+                best = (found, lines[start:])
+    if not best[0]:
+        first = next((line for line in text.splitlines() if line.strip()), "")
+        seen = f"it begins {first[:60]!r}" if first else "it is empty"
+        raise ValueError(f"{path} has no header line with {wanted}; {seen}")
+    (_, header), *lines = best[1]
+    rows = []
+    for line, cells in lines:
+        if any(cells[len(header) :]):
+            raise ValueError(
+                f"{path}, line {line}: {len(cells)} cells under {len(header)} column names; "
+                "name every column, and put quotes round a value that contains the separator"
+            )
+        if any(cells) and cells != header:
+            rows.append((line, (cells + [""] * len(header))[: len(header)]))
+    return Table(header, rows)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that an interruption leaves the old one whole.
+
+    The file keeps its permissions, and a link to it stays a link.
+    """
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+        os.replace(draft, target)
+    except PermissionError:
+        raise PermissionError(f"cannot write {path}; close it and run this again") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_table(
+    path: Path, rows: Iterable[Sequence[str]], *, for_excel: bool = True, quoted: bool = False
+) -> None:
+    """UTF-8, with a byte-order mark ``for_excel``. No cell can start a formula."""
+
+    def as_text(cell: str) -> str:
+        is_formula = cell.startswith(_FORMULA) and cell != "-" and to_number(cell) is None
+        return f"'{cell}" if is_formula else cell.replace("\0", "")
+
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
+    writer.writerows([as_text(cell) for cell in row] for row in rows)
+    write_file(path, "\ufeff" * for_excel + text.getvalue())
+
+
+def file_name(student: str) -> str:
+    """A name that every file system takes, and that differs between students."""
+    safe = re.sub(r"[^\w@.-]+", "_", student).strip("._-").encode()[:100].decode(errors="ignore")
+    if safe == student and not re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", safe):
+        return safe
+    return f"{safe}-{hashlib.sha256(student.encode(errors='replace')).hexdigest()[:6]}".lstrip("-")
