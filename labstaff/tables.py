@@ -7,8 +7,9 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
@@ -55,32 +56,34 @@ def read_text(path: Path) -> str:
 def plain_cell(cell: str) -> str:
     """A cell without the wrapping that stops a spreadsheet from taking it for a formula."""
     cell = unicodedata.normalize("NFC", cell).strip()
-    if quoted := re.fullmatch(r'="(.*)"', cell):
-        return quoted[1]
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell
 
 
 def read_table(path: Path, known: Collection[str], wanted: str) -> Table:
     """Read a table whose header is the line with the most ``known`` names, once folded."""
     text = read_text(path)
-    best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
-    for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
-        )
+
+    def lines_by(delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        file = io.StringIO(text, newline=None)
+        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
         try:
-            lines = [(reader.line_num, [plain_cell(cell) for cell in row]) for row in reader]
+            yield from ((reader.line_num, list(map(plain_cell, row))) for row in reader)
         except csv.Error as error:
             raise ValueError(f"{path}, line {reader.line_num}: {error}") from None
-        for start, (_, cells) in enumerate(lines[:50]):
-            found = sum(fold(c) in known and not re.search("[,;\t|]", c) for c in cells)
+
+    best = (0, "", 0)
+    for delimiter in ",;\t|":
+        for start, (_, cells) in enumerate(islice(lines_by(delimiter), 50)):
+            found = sum(not re.search("[,;\t|]|.{60}", c) and fold(c) in known for c in cells)
             if found > best[0]:
-                best = (found, lines[start:])
+                best = (found, delimiter, start)
     if not best[0]:
         first = next((line for line in text.splitlines() if line.strip()), "")
         seen = f"it begins {first[:60]!r}" if first else "it is empty"
         raise ValueError(f"{path} has no header line with {wanted}; {seen}")
-    (_, header), *lines = best[1]
+    (_, header), *lines = islice(lines_by(best[1]), best[2], None)
     rows = []
     for line, cells in lines:
         if any(cells[len(header) :]):

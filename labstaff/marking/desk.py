@@ -78,9 +78,10 @@ class Desk:
         with opened(self.master, self.outputs) as book:
             record, name = self._record(book, request), request["question"]
             view = book.views(record)[name]
-            mark = view.line.decisions.get("mark")
+            mark, answer = view.line.decisions.get("mark"), answer_of(book, record, name)
             return {
-                "html": render("answer.html", answer=answer_of(book, record, name)),
+                "html": render("answer.html", answer=answer),
+                "typed": answer.text,
                 "author": str(record.student) if request.get("names") else "",
                 "items": mark.items if mark else [],
                 "doubts": view.to_settle,

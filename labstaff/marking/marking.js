@@ -162,6 +162,7 @@ async function show(to = question, at = place) {
   $("who").textContent = `Answer ${place + 1} of ${question.answers.length}`;
   if (answer.author) $("who").append(`: ${answer.author}`);
   $("answer").innerHTML = answer.html;
+  $("typed").textContent = answer.typed;
   $("mark").value = seen.mark;
   $("comment").value = seen.comment;
   $("problem").textContent = sentences(answer.doubts).join(" ");

@@ -46,7 +46,9 @@ def _renderer() -> MarkdownIt:
         return lambda _, tokens, i, *rest: _mathml(tokens[i].content, display)
 
     markdown = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
-    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False).use(amsmath_plugin)
+    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False, allow_digits=False).use(
+        amsmath_plugin
+    )
     markdown.add_render_rule("math_inline", rule("inline"))
     for name in ("math_inline_double", "math_block", "amsmath"):
         markdown.add_render_rule(name, rule("block"))

@@ -60,38 +60,37 @@ def _maximum(table: Table, column: re.Match[str]) -> float | None:
 def _pair(book: Gradebook, students: list[Student], filled: Filled) -> None:
     """By an id. Failing that, by the name of the graded file, or by a name that nobody shares."""
     known = {record.student: record for record in book.ledger.records.values()}
-    index, names = Index(students, book.master.name), Index(known, book.master.name)
+    theirs, ours = Index(students, book.master.name), Index(known, book.master.name)
+    pairs: dict[Student, Student] = {}
+
+    def by_file(student: Student) -> set[Student]:
+        if student in known and student.name == student.id:
+            return theirs.in_path(PurePosixPath(known[student].finding.file))
+        return {student}
+
+    def by_rare_name(student: Student) -> set[str]:
+        is_rare = len(theirs.named(student.name)) == len(ours.named(student.name)) == 1
+        return roster.by_name(student) if is_rare else set()
 
     def by_participant(student: Student) -> set[str]:
         return {student.participant} - {""}
 
-    def by_id_unless_anothers(student: Student) -> set[str]:
-        """One platform's id may be a classmate's in another column."""
-        return (
-            set()
-            if names.named(student.name) - {student} and student not in known
-            else roster.by_any_id(student)
-        )
-
-    ways = by_participant, roster.by_id_and_name, by_id_unless_anothers
-    pairs = roster.same_people(students, list(known), *ways)
-    left = [s for s in students if s not in pairs], [s for s in known if s not in pairs.values()]
-    owners = {s: index.in_path(PurePosixPath(known[s].finding.file)) for s in left[1]}
-    pairs |= roster.same_people(*left, lambda s: owners.get(s, {s}))
-    left = [s for s in students if s not in pairs], [s for s in known if s not in pairs.values()]
-    for student, other in roster.same_people(*left, roster.by_name).items():
-        if len(index.named(student.name)) == len(names.named(other.name)) == 1:
+    for way in (by_participant, roster.by_id_and_name, roster.by_any_id, by_file, by_rare_name):
+        left = [s for s in students if s not in pairs], list(known.keys() - set(pairs.values()))
+        for student, other in roster.same_people(*left, way).items():
+            if roster.by_name(student) and other not in (ours.named(student.name) or {other}):
+                continue  # an id of one kind may equal a classmate's of another kind
+            if student.participant and other.participant not in ("", student.participant):
+                raise ValueError(
+                    f"--roster is another assignment's worksheet: {student} is participant "
+                    f"{student.participant} in it, and was {other.participant} in {book.master.name}"
+                )
             pairs[student] = other
-            filled.note("Matched by name alone", f"{student} and {other}")
-    for student, other in pairs.items():
-        if student.participant and other.participant not in ("", student.participant):
-            raise ValueError(
-                f"--roster is another assignment's worksheet: {student} is participant "
-                f"{student.participant} in it, and was {other.participant} in {book.master.name}"
-            )
-    filled.records = {student: known[other] for student, other in pairs.items()}
-    for student in known.keys() - set(pairs.values()):
-        if mark := book.views(known[student])[GRADES].cells[FINAL]:
+            if way is by_rare_name:
+                filled.note("Matched by name alone", f"{student} and {other}")
+    filled.records = {student: known[pairs[student]] for student in students if student in pairs}
+    for student, record in known.items():
+        if student not in pairs.values() and (mark := book.views(record)[GRADES].cells[FINAL]):
             filled.note("Not in the platform's file, so not exported", f"{student}: {mark}")
 
 
