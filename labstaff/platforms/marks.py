@@ -83,7 +83,7 @@ def _pair(book: Gradebook, students: list[Student], filled: Filled) -> None:
             if student.participant and other.participant not in ("", student.participant):
                 raise ValueError(
                     f"--roster is another assignment's worksheet: {student} is participant "
-                    f"{student.participant} in it, and was {other.participant} in {book.master.name}"
+                    f"{student.participant} in it, but was {other.participant} when graded"
                 )
             pairs[student] = other
             if way is by_rare_name:
