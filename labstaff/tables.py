@@ -13,7 +13,8 @@ from itertools import islice
 from pathlib import Path
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]  # in order of preference
+# In order of preference. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
 
 
@@ -36,6 +37,12 @@ def to_number(text: str) -> float | None:
 def shown(number: float | None) -> str:
     """A mark as it is written: at most four decimals, and nothing for no mark."""
     return "" if number is None else f"{round(number, 4) + 0.0:.12g}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few of a list, and a count of the rest."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def read_text(path: Path) -> str:

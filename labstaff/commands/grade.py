@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_course(parser)
     text = "when these files came, if no platform says: '2027-03-02 09:30'"
     add("--handed-in", default="", metavar="TIME", help=text)
-    add("--replace", action="store_true", help="use these files even if newer ones were graded")
+    add("--replace", action="store_true", help="use these files and times over those recorded")
     add("--jobs", type=int, metavar="N", help="notebooks at a time (default: cores, up to 4)")
     for option, default, unit, text in [
         ("--cell-timeout", 30, "SECONDS", "time for one statement of a cell, or one check"),

@@ -11,6 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keep", nargs="+", default=[], metavar="ID", help=text)
     text = "remove these students' questioned values, so that the grader's count"
     parser.add_argument("--drop", nargs="+", default=[], metavar="ID", help=text)
+    text = "take these students' files off their rows, if the files were not theirs"
+    parser.add_argument("--withdraw", nargs="+", default=[], metavar="ID", help=text)
     parser.epilog = (
         "The CSV file can do the same: type keep into a row's 'to settle', or empty the typed "
         "cell, or type a new value. Then run this without --keep or --drop."
@@ -20,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     require_tools()
     from labstaff.assignments.master import load
+    from labstaff.marks.findings import withdraw
     from labstaff.marks.gradebook import opened
     from labstaff.marks.ledger import Outputs
     from labstaff.pages.write import write_pages
@@ -28,10 +31,10 @@ def main(args: argparse.Namespace) -> int:
     if both := set(map(plain_id, args.keep)) & set(map(plain_id, args.drop)):
         raise ValueError(f"{min(both)} is under both --keep and --drop")
     with opened(load(args.assignment, args.masters), Outputs(args.gradebook), args.course) as book:
+        for student in args.withdraw:
+            withdraw(book.find(student))
         for student in (*args.keep, *args.drop):
-            if plain_id(student) not in book.ledger.records:
-                raise ValueError(f"{args.gradebook} has no student {student!r}")
-            book.settle(book.ledger.record(student), keep_typed=student in args.keep)
+            book.settle(book.find(student), keep_typed=student in args.keep)
         book.save(say)
         say(str(write_pages(book)))
     return 0

@@ -39,9 +39,11 @@ def main(args: argparse.Namespace) -> int:
             marks[name] = term.from_gradebook(book)
             for lines in as_lines(open_matters(book)):
                 say(f"{name}. {lines}")
-    rows = term.totals(course, marks)
+    notes: list[str] = []
+    rows = term.totals(course, marks, notes)
     write_table(args.out, rows)
-    for lines in as_lines({"No total yet": [f"{r[1]}: {r[-1]}" for r in rows[1:] if r[-1]]}):
+    waiting = [f"{row[1]}: {row[-1]}" for row in rows[1:] if row[-1]]
+    for lines in as_lines({"Check these matches": notes, "No total yet": waiting}):
         say(lines)
     say(f"Wrote {args.out}: totals for {sum(bool(r[-2]) for r in rows[1:])} of {len(rows) - 1}.")
     return 0

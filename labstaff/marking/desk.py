@@ -100,6 +100,8 @@ class Desk:
         with opened(self.master, self.outputs) as book:
             record = self._record(book, request)
             view = book.views(record)[question.name]
+            for row in book.views(record).values():  # what has changed besides this edit
+                book.announce(record, row)
             # A page that is closing cannot wait for its last save before it sends the next.
             page, serial, saved = self._last.get(request["key"], ("", 0, {}))
             follows = page == request["page"] and saved == _state(view)

@@ -179,6 +179,7 @@ async function show(to = question, at = place) {
 async function go(to, at) {
   await save();
   await show(to, at);
+  if ($("status").textContent !== "Saved") $("status").textContent = "";
   $("who").focus();
 }
 

@@ -1,24 +1,16 @@
 """Enter the results of a run into the ledger. Students who are not in the run stay as they are."""
 
 from dataclasses import asdict, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from labstaff.assignments.master import Master
-from labstaff.marks.ledger import GRADES, Finding, Ledger, Record
-from labstaff.marks.views import LONGEST_CELL, same
+from labstaff.marks.ledger import GRADES, Finding, Record
+from labstaff.marks.views import LONGEST_CELL, NOTHING, garbles
 from labstaff.running.grader import Result
 from labstaff.submissions.answers import stored
-from labstaff.submissions.roster import (
-    Student,
-    by_any_id,
-    by_id,
-    by_id_and_name,
-    by_name,
-    same_people,
-)
+from labstaff.submissions.labels import label_of
 from labstaff.submissions.times import read_time
 from labstaff.tables import shown
-from labsupport.coursework._numbers import plain_id
 
 _OF_AN_UPLOAD = ("source", "upload", "time")
 _OLD_TIME = "the roster has that of an earlier file"
@@ -35,6 +27,7 @@ def finding_of(master: Master, result: Result, records: Path) -> Finding:
         remarks=result.remarks,
         for_student=result.for_student,
         stranger=result.stranger,
+        guessed=result.entry.guessed,
     )
     if file := result.entry.file:
         finding.file, finding.source = str(file.name), file.source
@@ -67,25 +60,36 @@ def _is_older(new: Finding, record: Record) -> bool:
     )
 
 
-def _set_time(new: Finding, record: Record, listed: str) -> None:
-    """Work that is handed in again unchanged keeps its first time."""
-    old = record.finding
-    if not new.time and listed:
-        others = (f for f in (old, *record.earlier) if f.submission not in ("", new.submission))
-        new.time = _OLD_TIME if any(f.time == listed for f in others) else listed
-    if new.submission == old.submission:
-        new.late = old.late if old.upload or not new.upload else new.late
-        new.time = old.time if read_time(old.time) or not new.time else new.time
+def _time(new: Finding, record: Record, listed: str, handed_in: str) -> str:
+    """A platform's word on its own files comes first, then the staff's, then the roster's."""
+    label = label_of(PurePosixPath(new.file))
+    others = (
+        f for f in (record.finding, *record.earlier) if f.submission not in ("", new.submission)
+    )
+    if listed and any(f.time == listed for f in others):
+        listed = "" if handed_in else _OLD_TIME
+    if label and label.platform == "canvas" and not label.late:
+        return listed
+    return new.time or (listed if label else "") or handed_in or listed
+
+
+def _keep_first_time(new: Finding, old: Finding) -> None:
+    """For work that is handed in again unchanged."""
+    times = [time for time in (old.time, new.time) if read_time(time)]
+    new.time = min(times, key=lambda time: read_time(time) or 0) if times else new.time or old.time
+    if old.upload or not new.upload:
+        new.late = old.late
 
 
 def _replace(record: Record, new: Finding) -> None:
     old = record.finding
     for name, line in record.lines.items():  # decisions from format 1 learn what they are for
-        if name == GRADES:
-            basis = new.submission if old.file and not old.submission else ""
+        if name == GRADES and not old.submission:
+            basis = new.submission if old.file else NOTHING * (old.status == "missing")
         elif name in new.answers and not old.answers.get(name):
             text = old.texts.get(name)
-            basis = new.answers[name] if text is None or same(text, new.texts[name]) else "earlier"
+            is_same = text is not None and garbles(text, new.texts[name])
+            basis = new.answers[name] if is_same else "earlier"
         else:
             continue
         for decision in line.decisions.values():
@@ -104,36 +108,17 @@ def enter(record: Record, new: Finding, listed: str, handed_in: str, *, force: b
     if not new.file:
         record.finding = old if old.file else new
         return ""
+    new.time = _time(new, record, listed, handed_in)
     if not force and _is_older(new, record):
         return (
             f"{new.file} is older than the submission that counts ({old.file}); --replace uses it."
         )
-    _set_time(new, record, listed)
-    new.time = handed_in or new.time
+    if not force and new.submission == old.submission:
+        _keep_first_time(new, old)
     _replace(record, new)
     return ""
 
 
-def records_for(ledger: Ledger, students: list[Student]) -> dict[Student, Record]:
-    """A student keeps their record and its id when another export is used as the roster."""
-    known = {record.student: record for record in ledger.records.values()}
-    pairs = same_people(students, list(known), by_id, by_id_and_name, by_any_id)
-    names = {name for other in known for name in by_name(other)}
-    for student, other in pairs.items():
-        if by_name(student) & names and by_name(other) and not by_name(student) & by_name(other):
-            raise ValueError(
-                f"the roster's {student} is the gradebook's {other}. If the roster has another "
-                "kind of id, use the earlier one or choose another --out"
-            )
-    records = {}
-    for student in students:
-        record = known[pairs[student]] if student in pairs else ledger.record(student.id)
-        old = record.student
-        record.student = Student(
-            student.id if plain_id(student.id) == plain_id(old.id) else old.id,
-            old.name if student.name == student.id and student in pairs else student.name,
-            old.aliases | student.aliases,
-            student.participant or old.participant,
-        )
-        records[student] = record
-    return records
+def withdraw(record: Record) -> None:
+    """Take a submission off a row. Typed marks stay, and are questioned."""
+    _replace(record, Finding("missing", remarks=["The staff have withdrawn this student's file."]))

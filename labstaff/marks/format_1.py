@@ -2,11 +2,13 @@
 
 import html
 import re
+from pathlib import PurePosixPath
 from typing import Any
 
 from labstaff.marks.ledger import GRADES, Decision, Finding, Ledger, Outputs, Row, Version
 from labstaff.marks.sheets import Sheet
 from labstaff.marks.views import ANSWER_CHANGED, VERSION, same
+from labstaff.submissions.labels import label_of
 from labstaff.submissions.roster import Student
 from labstaff.tables import file_name
 
@@ -60,10 +62,16 @@ def migrate(data: dict[str, Any], outputs: Outputs, grades: Sheet, written: Shee
                 cells["status"],
                 file=cells["file"],
                 late=bool(cells["late"]),
+                guessed="Matched by the id" in remarks,
                 points={k: value for k, value in cells.items() if k not in _NOT_TASKS and value},
                 verdicts=_verdicts(outputs, cells["student"]),
                 remarks=[remarks.strip()] if remarks.strip() else [],
             )
+            file = PurePosixPath(cells["file"])
+            if label := label_of(file):
+                record.finding.upload, record.finding.time = label.upload, label.time
+            after_file = (file.stem, cells["file"].removesuffix(file.suffix))
+            record.listed = cells["name"] != cells["student"] or cells["name"] not in after_file
             ledger.columns = list({*ledger.columns, *cells})
         else:
             record.finding.texts[name] = row.get("answer", "")

@@ -58,16 +58,21 @@ class Gradebook:
         if isinstance(found, dict):
             found = format_1.migrate(found, outputs, self.grades, self.written)
         self.ledger = found
+        if VERSION in self.grades.header and not outputs.ledger.exists():
+            self.news.append(
+                f"{outputs.records} is missing, so any mark in {outputs.gradebook} may count as "
+                "typed. If you renamed or moved the gradebook, do the same to the files beside it."
+            )
         self.work: Work | None = None
         if found.assignment == master.name:
             self.work = self._read_work(course)
         for sheet in (self.grades, self.written):
             self._take_in(sheet)
         for (key, _), row in self.grades.rows.items():
-            line = found.records[key].line(GRADES)
+            line = found.record(key).line(GRADES)
             if row.get(SETTLE, "").casefold() == "keep" and line.versions:
                 seen = line.versions.get(row.get(VERSION, ""), line.versions[line.latest])
-                self.settle(found.records[key], keep_typed=True, only=seen.cells.get(SETTLE, ""))
+                self.settle(found.record(key), keep_typed=True, only=seen.cells.get(SETTLE, ""))
 
     def start_afresh(self, course: Path | None) -> None:
         """Use another assignment's gradebook for this one, unless that would lose typed marks."""
@@ -95,9 +100,9 @@ class Gradebook:
         return work
 
     def _take_in(self, sheet: Sheet) -> None:
-        for (key, name), row in sheet.rows.items():
-            is_new = key not in self.ledger.records
+        for (_, name), row in sheet.rows.items():
             record = self.ledger.record(row["student"])
+            is_new = not record.lines
             line = record.line(name)
             if line.versions:
                 marks = [*self.master.exercises, "score", "total", FINAL, "mark"]
@@ -111,6 +116,19 @@ class Gradebook:
                 record.student = Student(row["student"], row.get("name") or row["student"])
                 record.finding.status = row.get("status", "")
                 record.finding.file = row.get("file", "")
+
+    def find(self, student: str) -> Record:
+        """By the gradebook's id, or by another that the roster had."""
+        records, key = self.ledger.records, plain_id(student)
+        found = (
+            [records[key]]
+            if key in records
+            else [r for r in records.values() if key in r.student.ids]
+        )
+        if len(found) != 1:
+            count = "more than one" if found else "no"
+            raise ValueError(f"{self.outputs.gradebook} has {count} student {student!r}")
+        return found[0]
 
     def tell(self, record: Record, text: str) -> None:
         self.news.append(f"{record.student}: {text}")
@@ -132,7 +150,12 @@ class Gradebook:
                 if keep_typed:
                     found = view.found.get(column, "")
                     view.line.decisions[column] = replace(
-                        decision, basis=view.basis, found=found, rivals=[], confirmed=True
+                        decision,
+                        basis=view.basis,
+                        found=found,
+                        due=view.due,
+                        rivals=[],
+                        confirmed=True,
                     )
                 else:
                     del view.line.decisions[column]
@@ -145,7 +168,9 @@ class Gradebook:
         staying = {plain_id(record.student.id) for record in present}
         for key, record in list(self.ledger.records.items()):
             was_there = any(_number(version) <= seen for version in record.line(GRADES).versions)
-            gone = was_there and (key, GRADES) not in self.grades.rows and key not in staying
+            ids = (key, *map(plain_id, record.former_ids))
+            shown = any((student, GRADES) in self.grades.rows for student in ids)
+            gone = was_there and not shown and key not in staying
             if gone and not record.has_decisions:
                 score = self.views(record)[GRADES].cells["score"] or "none"
                 self.tell(record, f"the deleted row (score {score}) is forgotten.")
@@ -164,7 +189,7 @@ class Gradebook:
             del line.decisions[column]
         return self.views(record) if untyped else shown
 
-    def _announce(self, record: Record, view: View) -> None:
+    def announce(self, record: Record, view: View) -> None:
         if not view.line.versions:
             return
         old, new = view.line.versions[view.line.latest], view.cells
@@ -182,9 +207,8 @@ class Gradebook:
     def _remember(self, line: Line, view: View) -> None:
         cells = {column: cell for column, cell in view.cells.items() if cell and column != "answer"}
         found = {column: view.found.get(column, "") for column in line.decisions}
-        old = line.versions.get(line.latest)
-        if not old or old.merged or (old.cells, old.found, old.basis) != (cells, found, view.basis):
-            line.versions[f"v{self.ledger.revision}"] = Version(cells, found, view.basis)
+        if (new := Version(cells, found, view.basis, view.due)) != line.versions.get(line.latest):
+            line.versions[f"v{self.ledger.revision}"] = new
 
     def _write(self, sheet: Sheet, rows: list[View]) -> None:
         own = [column for column in sheet.header if column not in self.ledger.columns]
@@ -204,7 +228,7 @@ class Gradebook:
         for record in self.ledger.records.values():
             for name, view in self._pruned_views(record).items():
                 if record is not known:
-                    self._announce(record, view)
+                    self.announce(record, view)
                 self._remember(view.line, view)
                 self._rows.setdefault(name, []).append(view)
         if self.news:

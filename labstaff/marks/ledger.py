@@ -60,6 +60,7 @@ class Finding:
     remarks: list[str] = field(default_factory=list)
     for_student: list[str] = field(default_factory=list)
     stranger: str = ""
+    guessed: bool = False  # whose file it is
 
 
 @dataclass
@@ -69,6 +70,7 @@ class Decision:
     value: str
     basis: str = ""
     found: str = ""
+    due: str = ""
     rivals: list[str] = field(default_factory=list)  # typed meanwhile in another copy
     confirmed: bool = False  # although it is out of range
     adopted: bool = False  # from a row that has no record, so perhaps not typed at all
@@ -82,6 +84,7 @@ class Version:
     cells: Row
     found: Row
     basis: str
+    due: str = ""
     merged: Row = field(default_factory=dict)  # edits to this version that have been taken in
 
 
@@ -101,6 +104,8 @@ class Record:
     finding: Finding = field(default_factory=Finding)
     earlier: list[Finding] = field(default_factory=list)
     lines: dict[str, Line] = field(default_factory=dict)
+    listed: bool = False  # on a roster, and not merely named after a file
+    former_ids: list[str] = field(default_factory=list)  # which older copies still show
 
     def line(self, name: str) -> Line:
         return self.lines.setdefault(name, Line())
@@ -115,7 +120,6 @@ class Ledger:
     assignment: str
     format: int = FORMAT
     revision: int = 0
-    has_roster: bool = False
     course: str = ""  # the course file, relative to the gradebook's folder
     columns: list[str] = field(default_factory=list)  # all that the grader has ever written
     unmatched: list[str] = field(default_factory=list)
@@ -124,7 +128,11 @@ class Ledger:
 
     def record(self, student: str) -> Record:
         """A student's record, which is begun if there is none."""
-        return self.records.setdefault(plain_id(student), Record(Student(student, student)))
+        key = plain_id(student)
+        for record in () if key in self.records else self.records.values():
+            if key in map(plain_id, record.former_ids):
+                return record
+        return self.records.setdefault(key, Record(Student(student, student)))
 
     def save(self, path: Path) -> None:
         def as_json(item: Any) -> Any:
@@ -143,7 +151,8 @@ def _record(data: dict[str, Any]) -> Record:
     }
     student = Student(**data["student"] | {"aliases": frozenset(data["student"]["aliases"])})
     earlier = [Finding(**finding) for finding in data["earlier"]]
-    return Record(student, Finding(**data["finding"]), earlier, lines)
+    finding = Finding(**data["finding"])
+    return Record(student, finding, earlier, lines, data["listed"], data["former_ids"])
 
 
 def read_ledger(path: Path) -> Ledger | dict[str, Any]:

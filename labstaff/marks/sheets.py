@@ -1,10 +1,22 @@
 """Read a CSV file that people edit, and turn their edits into decisions."""
 
+import codecs
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from labstaff.marks.ledger import GRADES, Decision, Line, Row, Version
-from labstaff.marks.views import FOUND, SETTLE, SUBMISSION, TYPED, VERSION, same
+from labstaff.marks.views import (
+    DAYS,
+    FINAL,
+    FOUND,
+    PENALTY,
+    SETTLE,
+    SUBMISSION,
+    TYPED,
+    VERSION,
+    garbles,
+    same,
+)
 from labstaff.tables import fold, read_table
 from labsupport.coursework._numbers import plain_id
 
@@ -21,6 +33,7 @@ class Sheet:
     header: list[str] = field(default_factory=list)
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)
     loose: list[Row] = field(default_factory=list)
+    is_unicode: bool = True
 
     @property
     def reserved(self) -> set[str]:
@@ -37,6 +50,10 @@ def read_sheet(path: Path, columns: list[str]) -> Sheet:
         name if name in columns else spelling.get(fold(name), name or f"column {i + 1}")
         for i, name in enumerate(table.header)
     ]
+    if "max_written" in header and not {VERSION, FOUND} & set(header):  # of format 1
+        later = {DAYS, PENALTY, FINAL, *_REPORTS}
+        header = [f"{name} (own)" if name in later else name for name in header]
+    sheet.is_unicode = path.read_bytes().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE))
     by_question = columns[0] == "question"
     if lacking := {"student", columns[3], *columns[:by_question]} - set(header):
         raise ValueError(
@@ -67,7 +84,7 @@ def _quoted(cell: str) -> str:
 def _decide(line: Line, column: str, cell: str, seen: Version) -> None:
     """Keep as a rival whatever else was typed there since the person's copy was written."""
     before = seen.cells.get(column, "")
-    decision = Decision(cell, seen.basis, seen.found.get(column, before))
+    decision = Decision(cell, seen.basis, seen.found.get(column, before), seen.due)
     old = line.decisions.get(column)
     if old and not same(before, old.value):
         decision.rivals = [value for value in (*old.rivals, old.value) if not same(cell, value)]
@@ -86,6 +103,8 @@ def merge(line: Line, row: Row, sheet: Sheet, marks: list[str]) -> list[str]:
     for column, cell in (row | deleted).items():
         before, now = base.cells.get(column, ""), latest.cells.get(column, "")
         decision = line.decisions.get(column)
+        if cell != before and not sheet.is_unicode and garbles(cell, before):
+            cell = before
         if column in sheet.reserved:
             asks = column == SETTLE and cell.casefold() == "keep"
             if column in _REPORTS and named and cell and not asks and not same(cell, before):

@@ -7,14 +7,8 @@ from labstaff.marks.course import Course
 from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES
 from labstaff.marks.views import FINAL, is_excused
-from labstaff.submissions.roster import (
-    Student,
-    by_any_id,
-    by_id_and_name,
-    by_lasting_id,
-    read_roster_rows,
-    same_people,
-)
+from labstaff.submissions import people
+from labstaff.submissions.roster import Student, read_roster_rows
 from labstaff.tables import fold, read_text, shown, to_number
 
 _MISSING = "missing"
@@ -68,23 +62,27 @@ def refuse_to_overwrite(path: Path) -> None:
         )
 
 
-def _gather(marks: dict[str, Marks]) -> dict[Student, dict[str, str]]:
-    people: dict[Student, dict[str, str]] = {}
+def _gather(marks: dict[str, Marks], notes: list[str]) -> dict[Student, dict[str, str]]:
+    gathered: dict[Student, dict[str, str]] = {}
     for name, work in marks.items():
-        ways = by_id_and_name, by_lasting_id, by_any_id
-        pairs = same_people(list(work.cells), list(people), *ways)
+        ways = people.by_id_and_name, people.by_id, people.by_name
+        pairs = people.same_people(work.cells, gathered, *ways)
+        notes += [f"{name}: {text}" for text in people.doubtful(pairs)]
         for student, cell in work.cells.items():
             known = pairs.get(student, student)
-            while student not in pairs and known in people:  # Participant 7 of another assignment
+            if student not in pairs and known in gathered:  # participant 7 of another assignment
                 known = Student(f"{known.id} ({name})", known.name)
-            people.setdefault(known, {})[name] = cell
-    return people
+            gathered.setdefault(known, {})[name] = cell
+    return gathered
 
 
-def totals(course: Course, marks: dict[str, Marks]) -> list[list[str]]:
-    """A table with its header. The total is a percentage, and is empty while a mark is unknown."""
+def totals(course: Course, marks: dict[str, Marks], notes: list[str]) -> list[list[str]]:
+    """A table with its header. The total is a percentage, and is empty while a mark is unknown.
+
+    ``notes`` gets the students who were recognized across assignments with some doubt.
+    """
     rows = [["name", "student", *(f"{n} (of {marks[n].out_of:g})" for n in marks), *_LAST]]
-    for student, cells in _gather(marks).items():
+    for student, cells in _gather(marks, notes).items():
         earned, weights, waiting = 0.0, 0.0, []
         for name, work in course.work.items():
             cell = cells.get(name, "")

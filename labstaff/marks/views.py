@@ -15,6 +15,7 @@ DAYS, PENALTY, FINAL = "days late", "late penalty", "final mark"
 FOUND, TYPED, SETTLE = "found by grader", "typed by staff", "to settle"
 SUBMISSION, VERSION = "submission id", "row version"
 WRITTEN_COLUMNS = ["question", "student", "answer", "mark", "max_mark", "comment", "note", VERSION]
+NOTHING = "nothing"  # what a mark is for, if it was typed while no work had come
 ANSWER_CHANGED = "The answer changed after it was marked."
 
 
@@ -29,12 +30,14 @@ def is_excused(cell: str) -> bool:
 
 
 def same(cell: str, written: str) -> bool:
-    """Whether a cell is what was written, as a spreadsheet may have saved it.
-
-    Saving as Windows-1252 replaces the characters that it lacks.
-    """
+    """Whether a cell is what was written, but for spacing or the spelling of a number."""
     if cell == written or (to_number(cell) is not None and to_number(cell) == to_number(written)):
         return True
+    return plain_cell(cell).split() == plain_cell(written).split()
+
+
+def garbles(cell: str, written: str) -> bool:
+    """The same, if saving as Windows-1252 has replaced the characters that it lacks."""
     cell, written = (" ".join(plain_cell(text).split()) for text in (cell, written))
     written = re.sub("[\U00010000-\U0010ffff]", "??" if "??" in cell else r"\g<0>", written)
     return len(cell) == len(written) and all(
@@ -55,6 +58,7 @@ class View:
 
     line: Line
     basis: str
+    due: str = ""
     cells: Row = field(default_factory=dict)
     found: Row = field(default_factory=dict)
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by column
@@ -104,16 +108,27 @@ class View:
                 f"the grader now has {found or 'none'}.",
             )
             if self.is_outdated(decision):
-                self.doubt(column, f"{typed} for an earlier submission; {now}")
+                when = (
+                    "before the work came"
+                    if decision.basis == NOTHING
+                    else "for an earlier submission"
+                )
+                self.doubt(column, f"{typed} {when}; {now}")
             elif not same(decision.found, found):
                 self.doubt(column, f"{typed} when the grader had {decision.found or 'none'}; {now}")
+            elif column in ("late", DAYS, PENALTY) and decision.due not in ("", self.due):
+                self.doubt(column, f"{typed} for the due date {decision.due}, which has changed.")
         if most is not None:
             self.question_range(column, most)
         return self.put(column, found)
 
 
+def _basis(finding: Finding) -> str:
+    return NOTHING if finding.status == "missing" else finding.submission
+
+
 def _written(master: Master, record: Record, name: str) -> View:
-    view = View(record.line(name), record.finding.answers.get(name, ""))
+    view = View(record.line(name), record.finding.answers.get(name) or _basis(record.finding))
     question, mark = master.questions.get(name), view.line.decisions.get("mark")
     changed = mark is not None and view.is_outdated(mark)
     view.marks.append("mark")
@@ -135,6 +150,7 @@ def _put_lateness(view: View, record: Record, work: Work | None, most: float) ->
     """The points that lateness costs; nothing if that cannot be told."""
     finding = record.finding
     due = work.due_for(record.student) if work else None
+    view.due = f"{due:%Y-%m-%d %H:%M}" if due else ""
     days: int | None = None
     if work and due and finding.file:
         if finding.time and (handed_in := read_time(finding.time)):
@@ -153,26 +169,22 @@ def _put_lateness(view: View, record: Record, work: Work | None, most: float) ->
         return penalty or "0"
     if FINAL not in view.line.decisions:
         why = f"its time cannot be told ({finding.time})" if finding.time else "it is late"
-        view.doubt("", f"{why}; type the {DAYS} (it was due {due:%Y-%m-%d %H:%M}).")
+        view.doubt("", f"{why}; type the {DAYS} (it was due {view.due}).")
     return ""
 
 
 def short(submission: str) -> str:
     """With a letter in front, so that a spreadsheet does not take it for a number."""
-    return submission and f"s-{submission[:6]}"
-
-
-def _found_score(master: Master, finding: Finding) -> str:
-    return _sum([finding.points.get(name, "") for name in master.exercises])
+    return submission if submission in ("", NOTHING) else f"s-{submission[:6]}"
 
 
 def _grades(master: Master, record: Record, written: dict[str, View], work: Work | None) -> View:
-    finding, view = record.finding, View(record.line(GRADES), record.finding.submission)
+    finding, view = record.finding, View(record.line(GRADES), _basis(record.finding))
     automatic = sum(task.points for task in master.tasks)
     by_hand = sum(question.points for question in master.questions.values())
     view.put("name", record.student.name)
     view.put("student", record.student.id)
-    view.put("status", finding.status)
+    status = view.put("status", finding.status)
     view.put("file", finding.file)
     view.put("max_score", shown(automatic))
     view.put("max_written", shown(by_hand))
@@ -182,7 +194,9 @@ def _grades(master: Master, record: Record, written: dict[str, View], work: Work
     prose = view.put_mark("written", _sum(marks), by_hand)
     total = to_number(view.put_mark("total", _sum([score, prose]), master.points))
     penalty = to_number(_put_lateness(view, record, work, master.points))
-    if total is None or penalty is None:
+    if is_excused(status):
+        view.put_mark(FINAL, "excused", master.points)
+    elif total is None or penalty is None:
         view.put_mark(FINAL, "", master.points)
     else:
         view.put_mark(FINAL, shown(max(total - penalty, min(total, 0))), master.points)
@@ -196,7 +210,7 @@ def _grades(master: Master, record: Record, written: dict[str, View], work: Work
         if column in view.marks
     ]
     view.put("remarks", " ".join(finding.remarks)[:LONGEST_CELL])
-    view.put(FOUND, _found_score(master, finding))
+    view.put(FOUND, _sum([finding.points.get(name, "") for name in master.exercises]))
     view.put(TYPED, "; ".join(typed))
     view.put(SETTLE, " ".join(view.to_settle))
     view.put(SUBMISSION, short(finding.submission))

@@ -8,11 +8,13 @@ from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 _LONGEST = 50_000  # characters; a longer text is shown as it was typed
+_BRACKETED = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.S)
 _LAYOUT = re.compile(
     r"display(style)?|mathvariant|stretchy|fence|form|accent(under)?|linethickness|scriptlevel"
     r"|(min|max)size|[lr]space|width|movablelimits|(column|row)(align|spacing)"
@@ -41,6 +43,17 @@ def _mathml(latex: str, display: str) -> str:
         return f"<code>{escape(latex)}</code>"
 
 
+def _bracketed(state: StateInline, silent: bool) -> bool:
+    r"""LaTeX's own delimiters, \( \) and \[ \]."""
+    if not (found := _BRACKETED.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        kind = "math_inline" if found[1] else "math_inline_double"
+        state.push(kind, "math", 0).content = found[1] or found[2]
+    state.pos = found.end()
+    return True
+
+
 def _renderer() -> MarkdownIt:
     def rule(display: str) -> Any:
         return lambda _, tokens, i, *rest: _mathml(tokens[i].content, display)
@@ -49,6 +62,7 @@ def _renderer() -> MarkdownIt:
     markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False, allow_digits=False).use(
         amsmath_plugin
     )
+    markdown.inline.ruler.before("escape", "bracketed", _bracketed)
     markdown.add_render_rule("math_inline", rule("inline"))
     for name in ("math_inline_double", "math_block", "amsmath"):
         markdown.add_render_rule(name, rule("block"))

@@ -3,12 +3,13 @@
 import re
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES, Record
 from labstaff.marks.views import SETTLE
-from labstaff.tables import to_number
+from labstaff.tables import some, to_number
 from labsupport.coursework._numbers import plain_id
 
 _MOST_NAMED = 5
@@ -42,8 +43,7 @@ def as_lines(lists: dict[str, list[str]]) -> list[str]:
 
 
 def _some(records: list[Record]) -> str:
-    more = f" and {len(records) - _MOST_NAMED} more" if len(records) > _MOST_NAMED else ""
-    return ", ".join(record.student.id for record in records[:_MOST_NAMED]) + more
+    return some([record.student.id for record in records])
 
 
 def _missed(task: str, records: list[Record]) -> Missed:
@@ -84,7 +84,7 @@ def _warnings(book: Gradebook, records: list[Record]) -> list[str]:
     return warnings
 
 
-def open_matters(book: Gradebook) -> dict[str, list[str]]:
+def open_matters(book: Gradebook, remarks: Sequence[str] = ()) -> dict[str, list[str]]:
     """What a person should look at before the marks go out."""
     records = list(book.ledger.records.values())
     doubts = [(r.student, book.views(r)[GRADES].cells[SETTLE]) for r in records]
@@ -92,12 +92,17 @@ def open_matters(book: Gradebook) -> dict[str, list[str]]:
     if conflicts:
         command = f"labsupport settle {book.master.name} {book.outputs.gradebook}"
         conflicts.append(f"Typed values count meanwhile. See `{command} --help`.")
-    return {"Warnings": _warnings(book, records), "To settle": conflicts}
+    return {
+        "Unmatched files": book.ledger.unmatched,
+        "Remarks": list(remarks),
+        "Warnings": _warnings(book, records),
+        "To settle": conflicts,
+    }
 
 
 def _remarks(records: list[Record]) -> list[str]:
     """When the roster has other ids than the handouts, every row would say so."""
-    strangers = [record for record in records if record.finding.stranger]
+    strangers = [record for record in records if record.listed and record.finding.stranger]
     many = len(strangers) > _MOST_NAMED
     lines = []
     for record in records:
@@ -127,8 +132,6 @@ def summarize(book: Gradebook, reused: int = 0) -> Summary:
             f"{r.student}: {r.finding.status}. {''.join(r.finding.remarks[:1])}" for r in failed
         ],
         "Missing students": [str(r.student) for r in records if r.finding.status == "missing"],
-        "Unmatched files": book.ledger.unmatched,
-        "Remarks": _remarks(records),
     }
     missed = sorted((_missed(task, records) for task in master.exercises), key=lambda m: -m.count)
-    return Summary(f"{headline}.", graded, missed, lists | open_matters(book))
+    return Summary(f"{headline}.", graded, missed, lists | open_matters(book, _remarks(records)))

@@ -11,9 +11,15 @@ def write_pages(book: Gradebook, reused: int = 0) -> Summary:
     """Feedback, the written answers and the summary, which is also returned."""
     master, outputs = book.master, book.outputs
     records = [record for record in book.ledger.records.values() if record.finding.file]
-    for record in records:
-        page = outputs.beside("feedback") / f"{file_name(record.student.id)}.html"
-        write_file(page, feedback(book, record))
+    for record in book.ledger.records.values():
+        *former, page = (
+            outputs.beside("feedback") / f"{file_name(student)}.html"
+            for student in (*record.former_ids, record.student.id)
+        )
+        for outdated in former if record.finding.file else [*former, page]:
+            outdated.unlink(missing_ok=True)
+        if record.finding.file:
+            write_file(page, feedback(book, record))
     # Photos are left to the marking page: those of a whole class would make this one huge.
     answers = {
         name: [(r.student.id, answer_of(book, r, name).without_pictures()) for r in records]

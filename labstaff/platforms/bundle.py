@@ -39,7 +39,7 @@ def _entry(book: Gradebook, to: str, student: Student, record: Record) -> tuple[
         return None
     file, label = uploads[0]
     if to != "canvas":
-        return f"{PLATFORMS[to].feedback_name(label)}feedback.html", feedback(book, record)
+        return f"{PLATFORMS[to].feedback_prefix(label)}feedback.html", feedback(book, record)
     # Canvas gives the feedback the name of the student's own file, so it must be of that kind.
     text = feedback(book, record, "txt")
     return (file.name, _as_notebook(text)) if file.suffix.lower() == ".ipynb" else None

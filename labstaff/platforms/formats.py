@@ -18,7 +18,7 @@ class Platform:
     needs: list[set[str]]
     identity: list[str]
     column: re.Pattern[str]
-    feedback_name: Callable[[Label], str]
+    feedback_prefix: Callable[[Label], str] = lambda label: label.text
     excused: str = ""
 
 
@@ -30,7 +30,6 @@ PLATFORMS = {
         [{"Student", "LastName"}, {"ID"}, {"Section"}],
         ["Student", "LastName", "FirstName", "ID", *_CANVAS_IDS, "Section"],
         re.compile(r"(?P<title>.*) \(\d+\)"),
-        lambda label: label.text,
         excused="EX",
     ),
     "moodle": Platform(

@@ -3,15 +3,15 @@
 import html
 import re
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+from labstaff.marks.enrolment import by_file
 from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES, Record
 from labstaff.marks.views import FINAL, is_excused
 from labstaff.pages.feedback import feedback
 from labstaff.platforms.formats import END_OF_LINE, MODIFIED, PLATFORMS
-from labstaff.submissions import roster
-from labstaff.submissions.index import Index
+from labstaff.submissions import people, roster
 from labstaff.submissions.roster import Student
 from labstaff.tables import Table, fold, shown, to_number
 
@@ -60,34 +60,15 @@ def _maximum(table: Table, column: re.Match[str]) -> float | None:
 def _pair(book: Gradebook, students: list[Student], filled: Filled) -> None:
     """By an id. Failing that, by the name of the graded file, or by a name that nobody shares."""
     known = {record.student: record for record in book.ledger.records.values()}
-    theirs, ours = Index(students, book.master.name), Index(known, book.master.name)
-    pairs: dict[Student, Student] = {}
-
-    def by_file(student: Student) -> set[Student]:
-        if student in known and student.name == student.id:
-            return theirs.in_path(PurePosixPath(known[student].finding.file))
-        return {student}
-
-    def by_rare_name(student: Student) -> set[str]:
-        is_rare = len(theirs.named(student.name)) == len(ours.named(student.name)) == 1
-        return roster.by_name(student) if is_rare else set()
-
-    def by_participant(student: Student) -> set[str]:
-        return {student.participant} - {""}
-
-    for way in (by_participant, roster.by_id_and_name, roster.by_any_id, by_file, by_rare_name):
-        left = [s for s in students if s not in pairs], list(known.keys() - set(pairs.values()))
-        for student, other in roster.same_people(*left, way).items():
-            if roster.by_name(student) and other not in (ours.named(student.name) or {other}):
-                continue  # an id of one kind may equal a classmate's of another kind
-            if student.participant and other.participant not in ("", student.participant):
-                raise ValueError(
-                    f"--roster is another assignment's worksheet: {student} is participant "
-                    f"{student.participant} in it, but was {other.participant} when graded"
-                )
-            pairs[student] = other
-            if way is by_rare_name:
-                filled.note("Matched by name alone", f"{student} and {other}")
+    ways = people.by_participant, people.by_id_and_name, people.by_id, by_file(book, students)
+    pairs = people.same_people(students, known, *ways, people.by_name)
+    for student, other in pairs.items():
+        if student.participant and other.participant not in ("", student.participant):
+            raise ValueError(
+                f"--roster is another assignment's worksheet: {student} is participant "
+                f"{student.participant} in it, but was {other.participant} when graded"
+            )
+    filled.notes["Check these matches"] = people.doubtful(pairs)
     filled.records = {student: known[pairs[student]] for student in students if student in pairs}
     for student, record in known.items():
         if student not in pairs.values() and (mark := book.views(record)[GRADES].cells[FINAL]):
@@ -105,6 +86,8 @@ def _mark(book: Gradebook, student: Student, to: str, factor: float, filled: Fil
         why = "not in the gradebook"
     elif row[FINAL] or not row["score"]:
         why = row[FINAL] or row["status"]
+    elif to_number(row["score"]) is None or (row["written"] and not row["total"]):
+        why = "a typed mark is not a number"
     else:
         why = "lateness to settle" if row["total"] else "written answers to mark"
     filled.note("No mark", f"{student}: {why}")

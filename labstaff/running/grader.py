@@ -14,15 +14,15 @@ from typing import Any
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from labstaff.assignments.handout import notebook_text, numbers_for
+from labstaff.assignments.handout import class_stamp, notebook_text, numbers_for
 from labstaff.assignments.master import Master
 from labstaff.running.numbers import choose
 from labstaff.running.workers import Limits, Workers
 from labstaff.submissions.answers import store, written_answers
+from labstaff.submissions.entries import Entry
 from labstaff.submissions.files import File
 from labstaff.submissions.index import Index
-from labstaff.submissions.matching import Entry
-from labstaff.submissions.notebook import Cell, Ungradable, is_for, read_cells, read_stamp
+from labstaff.submissions.notebook import Cell, Ungradable, is_for, read_cells, read_stamp, typed_id
 from labstaff.submissions.roster import Student
 from labstaff.tables import write_file
 from labsupport import __version__
@@ -142,9 +142,14 @@ class Grader:
             remark = f"Its other files exceed {self.limits.file_size:g} MB, so it ran without them."
             result.remarks.append(remark)
             result.for_student.append(remark)
+        if beside:
+            files = sorted((name, file.checksum()) for name, file in beside.items())
+            result.submission = _hash(result.submission, files)
         answers = written_answers(master, cells, lambda name: _picture(beside, name))
         result.answers = {name: store(answer, self.records) for name, answer in answers.items()}
         ours = stamp if stamp.get("assignment") == master.name else {}
+        if not ours and (typed := typed_id(cells)):  # the cell with HANDOUT was deleted
+            ours = class_stamp(master, self.secret) | {"student": typed}
         choice = choose(master, entry.student, ours, self.secret, self.roster)
         result.remarks += filter(None, [choice.for_staff])
         result.for_student += filter(None, [choice.for_student])

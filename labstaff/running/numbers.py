@@ -16,7 +16,7 @@ _NOT_OWN = "This notebook has another student's numbers. It was graded on your o
 
 @dataclass
 class Choice:
-    """``for_staff`` may name a classmate. ``stranger`` is an id that the roster lacks."""
+    """``for_staff`` may name a classmate. ``stranger`` is an id that no roster vouches for."""
 
     numbers: dict[str, Any]
     for_staff: str = ""
@@ -29,7 +29,10 @@ def choose(
 ) -> Choice:
     """The numbers in the notebook, unless they are known to be a classmate's."""
     if not stamp:
-        return Choice(numbers_for(master, student.id if secret else "", secret))
+        which = f"the personal numbers of {student.id}" if secret else "the common numbers"
+        remark = f"The notebook has lost its HANDOUT, so it was graded on {which}."
+        remark = remark if master.choices else ""
+        return Choice(numbers_for(master, student.id if secret else "", secret), remark, remark)
     if secret and not is_sealed(master, stamp, secret):
         reason = "The notebook was made with another secret, or its HANDOUT was edited."
         raise Ungradable("wrong-secret", reason)
@@ -43,6 +46,8 @@ def choose(
         return choice
     if not secret and not is_unaltered(master, stamp):
         choice.for_staff = f"Graded with the numbers in the notebook of {holder}, unverified."
+    if roster is None:
+        choice.stranger = holder
     if roster is None or not (typed or secret) or plain_id(holder) in student.ids:
         return choice
     own = issued(master, stamp, student.id) if typed else numbers_for(master, student.id, secret)

@@ -16,6 +16,7 @@ from labstaff.submissions.notebook import Cell, Ungradable, read_cells
 from labstaff.submissions.times import read_time
 
 COPY = re.compile(r"(?:\s*\((\d+)\)|[-_ ]v?(\d{1,2}))$")
+DOCUMENTS = {".pdf", ".docx", ".py", ".html", ".zip"}  # handed in with a notebook, or for one
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
 
@@ -29,7 +30,8 @@ class File:
 
     @property
     def is_notebook(self) -> bool:
-        return ".ipynb" in self.name.name.lower()  # Safari saves hw1.ipynb.json
+        """Safari saves hw1.ipynb.json, but Colab prints to "hw1.ipynb - Colab.pdf"."""
+        return ".ipynb" in self.name.name.lower() and self.name.suffix.lower() not in DOCUMENTS
 
     @cached_property
     def label(self) -> Label | None:
@@ -52,15 +54,19 @@ class File:
     def checksum(self) -> int:
         return self.entry[1].CRC if self.entry else zlib.crc32(self.read())
 
+    @property
+    def named_time(self) -> datetime:
+        return (self.label and self.label.time and read_time(self.label.time)) or datetime.min
+
     def recency(self) -> tuple[object, ...]:
         """Larger for a later upload. File times come last: downloading resets them."""
         label, copy = self.label, COPY.search(self.name.stem)
-        named = (label and label.time and read_time(label.time)) or datetime.min
         if self.entry:
             when = self.entry[1].date_time
         else:
             when = datetime.fromtimestamp(self.path.stat().st_mtime).timetuple()[:6]
-        return label.upload if label else 0, named, int(copy[1] or copy[2]) if copy else 0, when
+        number = int(copy[1] or copy[2]) if copy else 0
+        return label.upload if label else 0, self.named_time, number, when
 
     def read(self) -> bytes:
         try:

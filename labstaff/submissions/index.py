@@ -63,28 +63,41 @@ class Index:
                     reach = last.end()
         return (set.intersection(*hits) or set.union(*hits)) if hits else set()
 
+    def confirms(self, label: Label, student: Student) -> bool:
+        """Whether the label's own number is this student's, and not only the name."""
+        if label.platform == "moodle":
+            return student.participant == label.number
+        return label.platform == "canvas" and student in self.with_id(label.number)
+
     def labelled(self, label: Label) -> set[Student]:
         named, numbered = self.named(label.who), self.with_id(label.number)
         if label.platform == "canvas":  # if id and name disagree, both are candidates
-            return named & numbered or named | numbered or self.within(label.who)
+            return named & numbered or named | numbered
         if label.platform == "blackboard":  # the longest login with which it ends
             endings = (label.who[found.end() :] for found in re.finditer("_", label.who))
             return next(filter(None, map(self.with_id, endings)), set())
         if label.platform == "moodle" and label.number in self._participants:
             return self._participants[label.number]
+        login, _, rest = label.who.partition(" ")
+        if label.platform == "brightspace" and not named and not login.istitle():
+            named = self.with_id(login) or self.named(rest)  # some sites put the login first
         # The number is no student id: alone, it counts only if the roster has no names.
-        named = named or self.within(label.who)
         return named & numbered or named or {s for s in numbered if s.name == s.id}
 
     def in_path(self, name: PurePosixPath) -> set[Student]:
-        """A platform's label counts above all that the student chose."""
+        """By a platform's label, or else by a folder or file that is named after the student."""
         label = label_of(name)
-        if label and (found := self.labelled(label)):
+        if label and ((found := self.labelled(label)) or label.platform != "canvas"):
             return found
-        parts = [*name.parent.parts, re.sub(r"(?i)\.ipynb$", "", name.stem)]
-        searches = [self.exactly] if label else [self.exactly, self.within]
-        if label and label.who in ("", "Participant"):  # anonymous
-            parts.append(parts.pop().removeprefix(label.text))
-        elif label and label.platform != "canvas":  # somebody's who is not on the roster
-            return set()
-        return next((found for search in searches for p in parts if (found := search(p))), set())
+        return next(filter(None, map(self.exactly, _parts(name))), set())
+
+    def hinted(self, name: PurePosixPath) -> set[Student]:
+        """Weaker signs: words within a name, or the student's own name for a labelled file."""
+        if label := label_of(name):
+            own = (part.removeprefix(label.text) for part in _parts(name))
+            return next(filter(None, map(self.exactly, own)), set())
+        return next(filter(None, map(self.within, _parts(name))), set())
+
+
+def _parts(name: PurePosixPath) -> list[str]:
+    return [*reversed(name.parent.parts), re.sub(r"(?i)\.ipynb$", "", name.stem)]

@@ -12,7 +12,8 @@ _PATTERNS = {
     # The first number is internal to Brightspace, and the second is the assignment's.
     "brightspace": r"(?P<number>\d+)-\d+ - (?P<who>.+?) ?- (?P<time>[^-]*\d{4}[^-]*?)(?: - |$)",
     # A user id, or a code for anonymous marking; then the number of the upload.
-    "canvas": r"(?:(?P<early>LATE_)?anon_[^\W_]+|(?P<who>.*?)(?P<late>_(?i:late))?_(?P<number>\d+))"
+    "canvas": r"(?:(?P<early>LATE_)?anon_(?P<code>[^\W_]+)"
+    r"|(?P<who>.*?)(?P<late>_(?i:late))?_(?P<number>\d+))"
     r"_(?P<upload>\d+|text|link)[_.]",
 }
 _COMPILED = {platform: re.compile(pattern) for platform, pattern in _PATTERNS.items()}
@@ -29,6 +30,7 @@ class Label:
     upload: int
     time: str
     late: bool
+    account: str = ""  # the same for one person's uploads, and different for another's
 
 
 def read_label(part: str) -> Label | None:
@@ -47,6 +49,7 @@ def read_label(part: str) -> Label | None:
                 int(upload) if upload.isdigit() else 0,
                 time,
                 bool(found.get("late") or found.get("early")),
+                found.get("number") or found.get("code", ""),
             )
     return None
 

@@ -1,74 +1,21 @@
 """Work out whose each file is, and which of a student's files counts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+import contextlib
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import PurePosixPath
 
 from labstaff.assignments.master import Master
-from labstaff.submissions.files import File
+from labstaff.submissions.entries import Entry, entry_for
+from labstaff.submissions.files import DOCUMENTS, File
 from labstaff.submissions.index import Index
 from labstaff.submissions.labels import read_label
 from labstaff.submissions.notebook import Cell, Ungradable, is_for, read_stamp
 from labstaff.submissions.roster import Student
-from labsupport.coursework._numbers import plain_id
 
-_DOCUMENTS = {".pdf", ".docx", ".py", ".html", ".zip"}  # handed in by mistake for a notebook
-_MOST_NAMED = 3
+_DOCUMENTS = DOCUMENTS | {".json", ".txt"}  # a notebook may have been saved as one of these
 _ROOT = PurePosixPath()
-
-
-@dataclass
-class Entry:
-    """A student, the file that counts, and the files beside it by the names that it would use."""
-
-    student: Student
-    file: File | None
-    remarks: list[str] = field(default_factory=list)
-    beside: dict[str, File] = field(default_factory=dict)
-
-
-def _entry(student: Student, file: File | None, others: list[File]) -> Entry:
-    entry = Entry(student, file)
-    notebooks = [str(other.name) for other in others if other.is_notebook]
-    if notebooks:
-        more = f" and {len(notebooks) - _MOST_NAMED} more" if len(notebooks) > _MOST_NAMED else ""
-        entry.remarks.append(f"Not graded: {', '.join(notebooks[:_MOST_NAMED])}{more}.")
-    for other in sorted(others, key=File.recency):
-        if file and not other.is_notebook and other.name.is_relative_to(file.name.parent):
-            name = other.name.parent.relative_to(file.name.parent) / other.own_name
-            if other.own_name and not name.is_absolute() and ".." not in name.parts:
-                entry.beside[str(name)] = other
-    return entry
-
-
-def by_file(files: list[File]) -> list[Entry]:
-    """Without a roster: a row for each file, named by its stem, or by its path if need be."""
-    stems = {file.name.with_suffix("") for file in files if file.is_notebook}
-    folders = Counter(file.name.parent for file in files if file.is_notebook)
-    rows, beside = [], defaultdict(list)
-    for file in files:
-        home = next((folder for folder in file.name.parents if folder in folders), None)
-        alone = home == _ROOT and (file.name.parent == home or file.name.suffix in _DOCUMENTS)
-        if file.is_notebook:
-            rows.append(file)
-        elif home is not None and not alone:
-            beside[home].append(file)
-        elif file.name.with_suffix("") not in stems:
-            rows.append(file)
-    counts = Counter(plain_id(file.name.stem) for file in rows)
-    entries, taken = [], set()
-    for file in rows:
-        name = file.name.stem
-        if counts[plain_id(name)] > 1:
-            name = str(file.name.with_suffix(""))
-        while plain_id(name) in taken:
-            name += "+"
-        taken.add(plain_id(name))
-        own = beside[file.name.parent] if folders[file.name.parent] == 1 else []
-        entries.append(_entry(Student(name, name), file, own if file.is_notebook else []))
-    return entries
 
 
 def _peek(file: File, megabytes: float, look: Callable[[list[Cell]], object]) -> object:
@@ -79,13 +26,13 @@ def _peek(file: File, megabytes: float, look: Callable[[list[Cell]], object]) ->
 
 
 def _other_files(
-    files: Iterable[File], index: Index, owners: dict[File, set[Student]]
+    files: Iterable[File], index: Index, owners: dict[File, Student | None]
 ) -> dict[File, set[Student]]:
     """A file in or below a folder of one student's notebooks is theirs, whatever it is called."""
     homes: dict[PurePosixPath, set[Student | None]] = defaultdict(set)
-    for notebook, found in owners.items():
+    for notebook, owner in owners.items():
         for folder in notebook.name.parents:
-            homes[folder].add(next(iter(found)) if len(found) == 1 else None)
+            homes[folder].add(owner)
 
     @cache
     def of_folder(folder: PurePosixPath) -> set[Student] | None:
@@ -100,12 +47,19 @@ def _other_files(
             return {s for s in homes[folder] if s}
         return index.exactly(folder.name) or None
 
+    provided = {student for students in homes.values() for student in students}
+    folders = {notebook.name.parent for notebook in owners}
     found_for = {}
     for file in files:
-        found_for[file] = of_folder(file.name.parent) or set()
-        if of_folder(file.name.parent) is None:
+        found = of_folder(file.name.parent)
+        if not file.label and file.name.parent in folders and file.name.suffix in _DOCUMENTS:
+            found = (
+                index.exactly(file.name.stem) - provided or found
+            )  # late/ann.ipynb, late/bob.pdf
+        if found is None:
             only = homes[_ROOT] if len(homes[_ROOT]) == 1 and not file.label else set()
-            found_for[file] = index.in_path(file.name) or {s for s in only if s}
+            found = index.in_path(file.name) or {s for s in only if s} or index.hinted(file.name)
+        found_for[file] = found
     return found_for
 
 
@@ -124,26 +78,51 @@ def _describe(unowned: dict[File, set[Student]]) -> list[str]:
     ]
 
 
-def by_student(
-    files: list[File], students: list[Student], master: Master, megabytes: float
-) -> tuple[list[Entry], list[str]]:
-    """A row for each student of the roster, and a description of the files that have no owner."""
-    index = Index(students, master.name)
-    owners = {file: index.in_path(file.name) for file in files if file.is_notebook}
-    named = {student for found in owners.values() if len(found) == 1 for student in found}
-    by_stamp = set()
-    for file, found in owners.items():
-        if len(found) != 1:  # the stamp decides, but never displaces a student's own file
-            stamped = _peek(file, megabytes, lambda cells: read_stamp(cells).get("student"))
-            holders = index.with_id(str(stamped)) - named if stamped else set()
-            if len(holders) == 1 and (not found or holders <= found):
-                owners[file] = holders
-                by_stamp.add(file)
-    owners |= _other_files((file for file in files if not file.is_notebook), index, owners)
-    owned: dict[Student, list[File]] = defaultdict(list)
-    for file, found in owners.items():
-        if len(found) == 1:
-            owned[next(iter(found))].append(file)
+def _notebooks(
+    files: list[File], index: Index, taken: Collection[Student], megabytes: float
+) -> tuple[dict[File, Student], set[File], dict[File, set[Student]]]:
+    """The owners, the files whose owner was guessed, and the candidates for the other files.
+
+    A guess, from the id inside or from words in the name, never displaces a student's own file.
+    """
+
+    @cache
+    def holders(file: File) -> set[Student]:
+        stamped = _peek(file, megabytes, lambda cells: read_stamp(cells).get("student"))
+        return index.with_id(str(stamped)) if stamped else set()
+
+    found = {file: index.in_path(file.name) for file in files}
+    for file in files:
+        if not found[file] and (hinted := index.hinted(file.name)) == holders(file):
+            found[file] = hinted if not file.label else set()
+    named = {student for students in found.values() if len(students) == 1 for student in students}
+    claims, guessed = defaultdict(list), set()
+    for file, candidates in found.items():
+        if len(candidates) != 1:
+            guess = holders(file) or index.hinted(file.name)
+            found[file] = candidates or guess
+            candidates = (guess & candidates if candidates else guess) - named - set(taken)
+            guessed.add(file)
+        if len(candidates) == 1:
+            claims[next(iter(candidates))].append(file)
+
+    def account(file: File) -> str:
+        return file.label.account if file.label else ""
+
+    owners: dict[File, Student] = {}
+    for student, own in claims.items():
+        accounts = set(map(account, own)) - {""}
+        if len(accounts) > 1:  # two people's uploads: a namesake's, or a copy
+            sure = [f for f in own if f.label and index.confirms(f.label, student)]
+            sure = sure or [f for f in own if student in holders(f)]
+            accounts = set(map(account, sure)) - {""}
+        allowed = {"", *accounts} if len(accounts) == 1 else {""}
+        owners |= {file: student for file in own if account(file) in allowed}
+    return owners, guessed, {file: found[file] for file in files if file not in owners}
+
+
+def _choose(student: Student, own: list[File], master: Master, megabytes: float) -> Entry:
+    """The latest attempt; but of attempts that are all the same, the first that has a time."""
 
     def rank(file: File) -> tuple[object, ...]:
         if not file.is_notebook:
@@ -151,12 +130,54 @@ def by_student(
         other_work = _peek(file, megabytes, lambda cells: not is_for(master, cells))
         return True, not other_work, file.recency()
 
-    entries = []
-    for student in students:
-        own = owned[student]
-        contenders = [file for file in own if file.is_notebook] or own
-        best = max(contenders, key=rank) if len(contenders) > 1 else next(iter(contenders), None)
-        entries.append(_entry(student, best, [file for file in own if file is not best]))
-        if best in by_stamp:
-            entries[-1].remarks.append("Matched by the id in the notebook, not by the file's name.")
-    return entries, _describe({file: found for file, found in owners.items() if len(found) != 1})
+    def with_file(file: File | None) -> Entry:
+        return entry_for(student, file, [other for other in own if other is not file])
+
+    def content(file: File) -> object:
+        beside = {name: other.checksum() for name, other in with_file(file).beside.items()}
+        return [cell.source for cell in file.cells(megabytes)], beside
+
+    attempts = [file for file in own if file.is_notebook] or own
+    if len(attempts) < 2:
+        return with_file(next(iter(attempts), None))
+    *earlier, best = sorted(attempts, key=rank)
+    with contextlib.suppress(Ungradable):
+        while best.is_notebook and earlier and (label := earlier[-1].label) and label.time:
+            if content(earlier[-1]) != content(best):
+                break
+            best = earlier.pop()
+    return with_file(best)
+
+
+def by_student(
+    files: list[File],
+    students: list[Student],
+    master: Master,
+    megabytes: float,
+    taken: Collection[Student] = (),
+) -> tuple[list[Entry], list[str]]:
+    """A row for each student, and a description of the files that have no owner.
+
+    ``taken`` are those who had a file under their own name in an earlier run.
+    """
+    index = Index(students, master.name)
+    notebooks = [file for file in files if file.is_notebook]
+    owners, guessed, unowned = _notebooks(notebooks, index, taken, megabytes)
+    owned: dict[Student, list[File]] = defaultdict(list)
+    for file, student in owners.items():
+        owned[student].append(file)
+    settled = {file: owners.get(file) for file in notebooks}
+    others = _other_files((file for file in files if not file.is_notebook), index, settled)
+    for file, found in others.items():
+        if len(found) == 1:
+            owned[next(iter(found))].append(file)
+        else:
+            unowned[file] = found
+    entries = [_choose(student, owned[student], master, megabytes) for student in students]
+    for entry in entries:
+        if entry.file and entry.file in guessed:
+            entry.guessed = True
+            entry.remarks.append(
+                f"Matched by the id in the notebook or in its name, {entry.file.name}."
+            )
+    return entries, _describe(unowned)

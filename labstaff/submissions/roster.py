@@ -1,8 +1,6 @@
 """Read a class list, as written by hand or exported from a learning platform."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -139,46 +137,3 @@ def read_roster_rows(path: Path) -> tuple[Table, dict[int, Student]]:
 def read_roster(path: Path) -> list[Student]:
     """The students in a CSV file, in its order."""
     return list(dict.fromkeys(read_roster_rows(path)[1].values()))
-
-
-def same_people(
-    these: Sequence[Student], those: Sequence[Student], *ways: Callable[[Student], Iterable[object]]
-) -> dict[Student, Student]:
-    """Pair off two lists of one class, trying each way in turn on those who are left.
-
-    Two are paired if they share one of that way's keys with each other, and with nobody else.
-    """
-    pairs: dict[Student, Student] = {}
-    for keys in ways:
-        holders = defaultdict(set)
-        for other in set(those) - set(pairs.values()):
-            for key in keys(other):
-                holders[key].add(other)
-        claims = defaultdict(list)
-        for student in these:
-            found = {other for key in keys(student) for other in holders[key]}
-            if student not in pairs and len(found) == 1:
-                claims[found.pop()].append(student)
-        pairs |= {claim[0]: other for other, claim in claims.items() if len(claim) == 1}
-    return pairs
-
-
-def by_id(student: Student) -> set[str]:
-    return {plain_id(student.id)}
-
-
-def by_any_id(student: Student) -> set[str]:
-    """Moodle's participant number is left out: in the next assignment it is another's."""
-    return student.ids - {a for a in student.ids if student.participant and " " in a}
-
-
-def by_lasting_id(student: Student) -> set[str]:
-    return by_id(student) & by_any_id(student)
-
-
-def by_name(student: Student) -> set[str]:
-    return student.spellings if student.name != student.id else set()
-
-
-def by_id_and_name(student: Student) -> set[tuple[str, str]]:
-    return {(alias, name) for alias in by_any_id(student) for name in by_name(student)}

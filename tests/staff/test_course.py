@@ -152,7 +152,7 @@ def test_an_export_names_what_it_keeps_replaces_and_cannot_send(root):
 
 def test_an_id_that_is_a_classmates_on_the_platform_gets_no_mark_of_theirs(root):
     (root / "canvas.csv").write_text(CANVAS.replace(",1,", ",2,").replace('Bob",2', 'Bob",1'))
-    assert "Matched by name alone" in export(root)[1]
+    assert "by name alone" in export(root)[1]
     assert [row["demo (7)"] for row in read_csv(root / "back/grades.csv")][1:3] == ["10", "7"]
 
 

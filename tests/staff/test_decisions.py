@@ -144,6 +144,7 @@ def test_a_deleted_row_returns_unless_the_student_has_left_with_nothing_typed(ro
     type_in(root / "g.csv", {}, read_csv(root / "g.csv")[:2])
     type_in(root / "g.csv", {}, [*read_csv(root / "g.csv")[1:]])
     (root / "roster.csv").write_text("id\nann\n")
+    (root / "in/cy.ipynb").unlink()
     assert "cy: the deleted row (score 4) is forgotten" in grade(root)[1]
     assert list(by_student(root / "g.csv")) == ["ann", "bob"]
 

@@ -56,6 +56,13 @@ def test_a_mark_from_format_1_is_questioned_when_its_work_changes(root):
     assert by_student(root / "grades-written.csv")["02"]["note"]
 
 
+def test_an_own_column_is_not_taken_for_one_of_the_new_ones(root):
+    type_in(root / "grades.csv", {"02": {"Late penalty": "10"}})
+    grade(root)
+    row = by_student(root / "grades.csv")["02"]
+    assert (row["late penalty (own)"], row["final mark"]) == ("10", "8.5")
+
+
 def test_a_copy_that_was_open_during_the_upgrade_still_counts(root):
     grade(root)
     shutil.copy(RELEASED / "grades-written.csv", root)

@@ -162,6 +162,10 @@ def test_an_answers_markup_stays_text(text):
     assert shown
 
 
+def test_latexs_own_delimiters_work_and_prices_are_no_formulas():
+    assert prose("\\(x_1\\), \\[y\\] and `\\(z\\)` cost $5 or $6").count("<math") == 2
+
+
 def test_aligned_equations_become_a_table():
     shown = prose("$$\\begin{aligned}a&=\\mathbb E b\\\\&<c\\end{aligned}$$")
     assert shown.count("<mtr>") == 2 and "𝔼" in shown and "&lt;" in shown and "&amp;" not in shown

@@ -8,11 +8,12 @@ import zipfile
 import pytest
 
 from labstaff.assignments.handout import numbers_for
+from labstaff.submissions.entries import by_file
 from labstaff.submissions.files import open_files
-from labstaff.submissions.matching import by_file, by_student
+from labstaff.submissions.matching import by_student
 from labstaff.submissions.roster import read_roster
 from labstaff.tables import file_name
-from tests.staff.support import DEMO, as_bytes, code, key, run, save
+from tests.staff.support import DEMO, as_bytes, code, insert, key, run, save
 
 CLEAN = "id,name\n012345,Jane Doe\n00777,José Müller\n"
 STUDENTS = [("012345", "Jane Doe"), ("00777", "José Müller")]
@@ -180,7 +181,10 @@ def match(tmp_path, roster_text, files):
         ("Untitled.ipynb", None),
         ("123456-78901 - Jane Doe - Oct 1, 2026 1159 PM/demo-00777.ipynb", "012345"),
         ("777-78901 - jd01 Jane Doe - Oct 1, 2026 120 AM - demo.ipynb", "012345"),
-        ("777-78901 - A Stranger - Oct 1, 2026 120 AM/demo-00777.ipynb", None),
+        ("777-78901 - Mary Jane Doe - Oct 1, 2026 120 AM/demo.ipynb", None),
+        ("Mary Jane Doe_13_assignsubmission_file/demo.ipynb", None),
+        ("Pepe Müller_13_assignsubmission_file/demo-00777.ipynb", "00777"),
+        ("777/012345/demo.ipynb", "012345"),
         ("Homework 777_012345_attempt_2026-10-01-12-00-00_demo.ipynb", "012345"),
         ("Participant_5_assignsubmission_file/demo-00777.ipynb", "00777"),
         ("LATE_anon_x7Kq2_678901_demo-00777.ipynb", "00777"),
@@ -209,7 +213,8 @@ def test_namesakes_are_told_apart_by_moodles_worksheet_and_never_guessed(tmp_pat
 
 def test_a_copy_of_a_students_notebook_does_not_displace_their_own(tmp_path):
     files = {"777.ipynb": key("00777", "s"), "Untitled (9).ipynb": key("00777", "s")}
-    assert match(tmp_path, CLEAN, files) == ({"00777": "777.ipynb"}, ["Untitled (9).ipynb"])
+    unmatched = ["Untitled (9).ipynb (could be 00777)"]
+    assert match(tmp_path, CLEAN, files) == ({"00777": "777.ipynb"}, unmatched)
 
 
 @pytest.mark.parametrize(
@@ -218,6 +223,7 @@ def test_a_copy_of_a_students_notebook_does_not_displace_their_own(tmp_path):
         ["doejane_12345_1000_demo.ipynb", "doejane_12345_999_demo-1.ipynb"],
         [f"Jane Doe_1_assignsubmission_file_demo{end}.ipynb" for end in (" (10)", " (2)", "")],
         ["doejane_12345_1_demo.ipynb", "doejane_12345_2_demo.pdf"],
+        ["doejane_12345_1_demo.ipynb", "doejane_12345_2_demo.ipynb - Colab.pdf"],
         [
             f"HW_012345_attempt_2026-10-{t}-00-00_{n}.ipynb"
             for t, n in [("10-08", "a"), ("09-23", "b (2)")]
@@ -229,7 +235,64 @@ def test_a_copy_of_a_students_notebook_does_not_displace_their_own(tmp_path):
     ],
 )
 def test_the_latest_notebook_counts(tmp_path, names):
-    assert match(tmp_path, CLEAN, dict.fromkeys(names, key())) == ({"012345": names[0]}, [])
+    files = {name: insert(key(), "", f"x = {i}") for i, name in enumerate(names)}
+    assert match(tmp_path, CLEAN, files) == ({"012345": names[0]}, [])
+
+
+def test_an_attempt_that_changes_nothing_leaves_the_first_in_place(tmp_path):
+    first, second = (f"9-1 - Jane Doe - Oct {day}, 2026 120 AM/" for day in (1, 5))
+    files = {f"{first}demo.ipynb": key(), f"{second}demo.ipynb": key(), f"{first}x.py": b"1"}
+    for helper, counts in [(b"1", first), (b"2", second)]:
+        matched = match(tmp_path, CLEAN, files | {f"{second}x.py": helper})[0]
+        assert matched == {"012345": f"{counts}demo.ipynb"}
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "holders", "matched"),
+    [
+        ("doejane_12345_1_a.ipynb", "doejane_555_2_a.ipynb", ("", "12345"), True),
+        (
+            "Jane Doe_1_assignsubmission_file/a.ipynb",
+            "Jane Doe_2_assignsubmission_file/a (2).ipynb",
+            ("12345", "9"),
+            True,
+        ),
+        (
+            "1-9 - Jane Doe - Oct 1, 2026 120 AM/a.ipynb",
+            "2-9 - Jane Doe - Oct 2, 2026 120 AM/a.ipynb",
+            ("", ""),
+            False,
+        ),
+        ("anon_aaaaa_1_a.ipynb", "anon_bbbbb_2_a.ipynb", ("12345", "12345"), False),
+    ],
+)
+def test_two_peoples_uploads_are_never_taken_for_one_students_attempts(
+    tmp_path, own, other, holders, matched
+):
+    files = {name: key(holder, "s") for name, holder in zip((own, other), holders, strict=True)}
+    owners, unmatched = match(tmp_path, CLEAN, files)
+    assert owners == ({"012345": own} if matched else {})
+    assert unmatched[-1] == f"{other} (could be 012345)"
+
+
+def test_the_id_in_a_notebook_outranks_a_word_in_its_name(tmp_path):
+    name = "STAT 777 homework.ipynb"
+    assert match(tmp_path, CLEAN, {name: key("012345", "s")}) == ({"012345": name}, [])
+
+
+def test_a_document_in_a_shared_folder_is_a_submission(tmp_path):
+    files = dict.fromkeys(["late/777.ipynb", "late/012345.json"], key())
+    assert match(tmp_path, CLEAN, files)[0] == {
+        "00777": "late/777.ipynb",
+        "012345": "late/012345.json",
+    }
+    with open_files(save(tmp_path / "in", files | {"late/b.ipynb": b""})) as found:
+        assert [entry.student.id for entry in by_file(found)] == ["012345", "777", "b"]
+
+
+def test_an_unknown_encoding_costs_only_the_accents(tmp_path):
+    students = roster(tmp_path, "id,name\n1,François Hélène\n".encode("mac_roman"))
+    assert [(s.id, s.name[:4]) for s in students] == [("1", "Fran")]
 
 
 def test_a_scratch_notebook_does_not_displace_the_assignment(tmp_path):
