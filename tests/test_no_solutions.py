@@ -118,7 +118,8 @@ def test_the_repositorys_archive_holds_no_solution(secrets):
 
 def test_the_wheel_holds_no_solution(secrets, tmp_path):
     wheel = build(tmp_path)
-    assert b"labsupport/coursework/_check.py" in wheel.read_bytes()
+    for needed in ("coursework/_check.py", "templates/totals.txt", "marking/marking.js"):
+        assert needed.encode() in wheel.read_bytes()
     assert leaks(secrets, [(wheel.name, wheel.read_bytes())]) == []
 
 

@@ -73,12 +73,15 @@ def _time(new: Finding, record: Record, listed: str, handed_in: str) -> str:
     return new.time or (listed if label else "") or handed_in or listed
 
 
-def _keep_first_time(new: Finding, old: Finding) -> None:
-    """For work that is handed in again unchanged."""
+def _carry_over(new: Finding, old: Finding) -> None:
+    """Work that comes again unchanged keeps its first time, and the name that feedback needs."""
     times = [time for time in (old.time, new.time) if read_time(time)]
     new.time = min(times, key=lambda time: read_time(time) or 0) if times else new.time or old.time
     if old.upload or not new.upload:
         new.late = old.late
+    is_labelled = [bool(label_of(PurePosixPath(finding.file))) for finding in (old, new)]
+    if old.upload > new.upload or is_labelled == [True, False]:
+        new.file, new.upload = old.file, old.upload
 
 
 def _replace(record: Record, new: Finding) -> None:
@@ -114,7 +117,7 @@ def enter(record: Record, new: Finding, listed: str, handed_in: str, *, force: b
             f"{new.file} is older than the submission that counts ({old.file}); --replace uses it."
         )
     if not force and new.submission == old.submission:
-        _keep_first_time(new, old)
+        _carry_over(new, old)
     _replace(record, new)
     return ""
 

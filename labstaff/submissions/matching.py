@@ -53,9 +53,8 @@ def _other_files(
     for file in files:
         found = of_folder(file.name.parent)
         if not file.label and file.name.parent in folders and file.name.suffix in _DOCUMENTS:
-            found = (
-                index.exactly(file.name.stem) - provided or found
-            )  # late/ann.ipynb, late/bob.pdf
+            # As with late/bob.pdf beside late/ann.ipynb.
+            found = index.exactly(file.name.stem) - provided or found
         if found is None:
             only = homes[_ROOT] if len(homes[_ROOT]) == 1 and not file.label else set()
             found = index.in_path(file.name) or {s for s in only if s} or index.hinted(file.name)
@@ -93,8 +92,8 @@ def _notebooks(
 
     found = {file: index.in_path(file.name) for file in files}
     for file in files:
-        if not found[file] and (hinted := index.hinted(file.name)) == holders(file):
-            found[file] = hinted if not file.label else set()
+        if not (found[file] or file.label) and index.hinted(file.name) == holders(file):
+            found[file] = holders(file)  # two weak signs that agree
     named = {student for students in found.values() if len(students) == 1 for student in students}
     claims, guessed = defaultdict(list), set()
     for file, candidates in found.items():

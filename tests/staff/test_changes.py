@@ -106,6 +106,14 @@ def test_times_decide_between_an_upload_and_a_file_by_mail(grade):
     assert grade.rows["102"]["days late"] == "1"  # an earlier time corrects a later one
 
 
+def test_the_same_work_by_mail_keeps_the_platforms_name_and_its_punctuality(grade):
+    grade({"leeann_101_7_a.ipynb": key()})
+    grade({"leeann_LATE_101_9_a.ipynb": key()})
+    grade({"101.ipynb": key()})
+    row = grade.rows["101"]
+    assert (row["file"], row["days late"]) == ("leeann_LATE_101_9_a.ipynb", "0")
+
+
 def test_a_changed_file_beside_the_notebook_is_a_new_submission(grade):
     for day, helper in [(1, b"1"), (3, b"2")]:
         folder = f"7-9 - Ann Lee - Mar {day}, 2027 120 AM"
