@@ -11,7 +11,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from labstaff.assignments.handout import class_stamp
 from labstaff.assignments.master import load as load_master
+from labsupport.coursework._numbers import numbers_in
 from labsupport.explorers._display import load
 from tools.pages import ROOT
 from tools.reader import reader as new_reader
@@ -19,6 +21,7 @@ from tools.reader import reader as new_reader
 MASTERS = ROOT / "coursework"
 SLOW = {"timeout": 300_000}
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+needs_masters = pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def run_all(page):
 
 
 def retype(page, start, source):
-    editor = page.locator(".jp-CodeCell .cm-content", has_text=start).first
+    editor = page.locator(".jp-CodeCell .cm-content:visible", has_text=start).first
     editor.click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(source)
@@ -79,10 +82,15 @@ def test_a_chapter_runs_with_a_live_explorer(reader):
     assert page.locator("mjx-merror").count() == 0
 
 
-@pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")
-@pytest.mark.parametrize("row", range(4 if os.environ.get("EVERY_PAGE") else 1))
-def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
-    page, master = launch(reader, "assignments", row), load_master(f"hw{row + 1}", MASTERS)
+def upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_title("Upload Files").first.click()
+    chooser.value.set_files(path)
+    page.get_by_role("tab", name=path.name).wait_for()  # JupyterLab opens what is uploaded
+
+
+def solve_and_grade(page, master, tmp_path, *options):
+    """Type the solutions in, run them, download the notebook, and return its row of marks."""
     for name, exercise in master.exercises.items():
         retype(page, re.compile(rf"def {name}\(|\b{name} = "), exercise.solution)
     printed = run_all(page)  # each task is checked below its cell, and again at the end
@@ -90,13 +98,38 @@ def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path,
     page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # it saves by itself
     with page.expect_download() as download:
         menu(page, "File", "Download")
-    download.value.save_as(submission := tmp_path / download.value.suggested_filename)
-
-    command = ["-m", "labsupport", "grade", master.name, submission, "--out", tmp_path / "g.csv"]
-    subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
+    download.value.save_as(submission := tmp_path / "in" / download.value.suggested_filename)
+    labsupport("grade", master.name, submission, "--out", tmp_path / "g.csv", *options)
     with (tmp_path / "g.csv").open(encoding="utf-8-sig") as file:
         (marks,) = csv.DictReader(file)
+    return marks
+
+
+def labsupport(*words):
+    subprocess.run([sys.executable, "-m", "labsupport", *words], cwd=ROOT, check=True)
+
+
+@needs_masters
+@pytest.mark.parametrize("row", range(4 if os.environ.get("EVERY_PAGE") else 1))
+def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
+    page, master = launch(reader, "assignments", row), load_master(f"hw{row + 1}", MASTERS)
+    marks = solve_and_grade(page, master, tmp_path)
     assert sum(float(marks[task.name]) for task in master.tasks) == 20
+
+
+@needs_masters
+def test_a_whole_class_notebook_is_uploaded_and_draws_its_students_numbers(reader, tmp_path):
+    secret, roster = ["--secret", "a phrase"], tmp_path / "roster.csv"
+    roster.write_text("id,name\n0042,Ann Lee\n")
+    labsupport("assign", "hw1", "--whole-class", "--out", tmp_path, *secret)
+    page, master = launch(reader, "assignments"), load_master("hw1", MASTERS)
+    upload(page, tmp_path / "hw1.ipynb")
+    retype(page, "Type your id", 'STUDENT_ID = "42"')
+    marks = solve_and_grade(page, master, tmp_path, "--roster", roster, *secret)
+    assert (marks["student"], marks["score"]) == ("0042", "20")
+    stamp = class_stamp(master, secret[1])
+    for name, value in numbers_in(stamp, "0042").items():
+        expect(page.locator(".jp-Notebook:visible")).to_contain_text(f"{name} = {value!r}")
 
 
 def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path):
@@ -109,10 +142,7 @@ def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path)
     reader.page.context.on("request", lambda request: sent.append((request.method, request.url)))
 
     page = launch(reader, "lab-b-your-model")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_title("Upload Files").first.click()
-    chooser.value.set_files(tmp_path / "patients.csv")
-    page.get_by_role("tab", name="patients.csv").wait_for()  # JupyterLab opens what is uploaded
+    upload(page, tmp_path / "patients.csv")
     page.get_by_role("tab", name="lab-b-your-model").click()
     cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
     source = next(cell["source"] for cell in cells if "EDIT THIS CELL" in cell["source"])
