@@ -31,8 +31,9 @@ def main(args: argparse.Namespace) -> int:
     if both := set(map(plain_id, args.keep)) & set(map(plain_id, args.drop)):
         raise ValueError(f"{min(both)} is under both --keep and --drop")
     with opened(load(args.assignment, args.masters), Outputs(args.gradebook), args.course) as book:
-        for student in args.withdraw:
-            withdraw(book.find(student))
+        for student in dict.fromkeys(book.find(student).student.id for student in args.withdraw):
+            record = book.find(student)
+            book.tell(record, withdraw(record, book.due_for(record)))
         for student in (*args.keep, *args.drop):
             book.settle(book.find(student), keep_typed=student in args.keep)
         book.save(say)

@@ -3,10 +3,11 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labstaff.assignments.master import Master
+from labstaff.marks.arrivals import Arrival
 from labstaff.marks.enrolment import enrol, known_as
 from labstaff.marks.findings import enter, finding_of
 from labstaff.marks.gradebook import Gradebook, locked, opened
@@ -14,8 +15,10 @@ from labstaff.marks.ledger import Outputs, Record
 from labstaff.running.grader import Grader, Result
 from labstaff.running.workers import Limits
 from labstaff.submissions.entries import by_file
-from labstaff.submissions.files import open_files
-from labstaff.submissions.matching import by_student
+from labstaff.submissions.files import File, open_files
+from labstaff.submissions.index import Index
+from labstaff.submissions.matching import COULD_BE, by_student
+from labstaff.submissions.notebook import Ungradable
 from labstaff.submissions.roster import Student, read_roster
 from labstaff.tables import some
 
@@ -40,6 +43,32 @@ def _refuse_another_secret(records: dict[Student, Record], results: list[Result]
             )
 
 
+def _refuse_another_worksheet(files: list[File], roster: list[Student], assignment: str) -> None:
+    """Moodle numbers the participants of each assignment afresh."""
+    index = Index(roster, assignment)
+    for label in {f.label: None for f in files if f.label and f.label.platform == "moodle"}:
+        numbers = {student.participant for student in index.named(label.who)}
+        if numbers and not numbers & {"", label.number}:
+            raise ValueError(
+                f"--roster is an old worksheet, or another assignment's: {label.who} is "
+                f"participant {min(numbers)} in it, but {label.number} in the download"
+            )
+
+
+def _note_unmatched(book: Gradebook, source: Path, files: list[File], lines: list[str]) -> None:
+    """A file stays on the list until a run has it again, under any name, or its folder lacks it."""
+    sums = {str(file.name): "" for file in files}
+    for file in files if lines or book.ledger.unmatched else ():
+        with contextlib.suppress(Ungradable):
+            sums[str(file.name)] = str(file.checksum()) if file.is_notebook else ""
+    here, present = str(source.resolve()), set(sums.values()) - {""}
+    book.ledger.unmatched = {
+        line: [path, checksum]
+        for line, (path, checksum) in book.ledger.unmatched.items()
+        if path != here and checksum not in present and (checksum or line not in sums)
+    } | {line: [here, sums.get(line.partition(COULD_BE)[0], "")] for line in lines}
+
+
 def _enter_all(book: Gradebook, batch: Batch, results: list[Result], *, listed: bool) -> None:
     records = enrol(book, [result.entry.student for result in results], listed=listed)
     _refuse_another_secret(records, results)
@@ -50,8 +79,9 @@ def _enter_all(book: Gradebook, batch: Batch, results: list[Result], *, listed: 
         finding, record = finding_of(book.master, result, book.outputs.records), records[student]
         if finding.submission not in ("", record.finding.submission):
             arrived[finding.submission] = student
-        if why := enter(record, finding, student.submitted, batch.handed_in, force=batch.replace):
-            book.tell(record, why)
+        arrival = Arrival(student, book.due_for(record), batch.handed_in, batch.replace)
+        if news := enter(record, finding, arrival):
+            book.tell(record, news)
     for result in results:
         record = records[result.entry.student]
         if not result.entry.file and (other := arrived.get(record.finding.submission)):
@@ -65,13 +95,23 @@ def _enter_all(book: Gradebook, batch: Batch, results: list[Result], *, listed: 
 def _class_of(
     book: Gradebook, roster: list[Student]
 ) -> tuple[list[Student], list[Student], set[Student]]:
-    """The students, those of earlier rosters who have left, and those with a file to their name."""
+    """The students, those of earlier rosters who have left, and those with a file to their name.
+
+    Students keep the ids of earlier rosters, unless this one gives them to somebody.
+    """
     listed = [record for record in book.ledger.records.values() if record.listed]
     students = roster or [record.student for record in listed]
     records = known_as(book, students)
     staying = {record.student for record in records.values()}
-    taken = {s for s, r in records.items() if r.listed and r.finding.file and not r.finding.guessed}
-    return students, [r.student for r in listed if r.student not in staying], taken
+    in_use = {alias for student in students for alias in student.ids}
+    known = {
+        s: replace(s, aliases=s.aliases | (r.student.aliases - in_use))
+        for s, r in records.items()
+        if r.listed
+    }
+    taken = {known[s] for s in known if records[s].finding.file and not records[s].finding.guessed}
+    departed = [r.student for r in listed if r.student not in staying]
+    return [known.get(student, student) for student in students], departed, taken
 
 
 @contextlib.contextmanager
@@ -83,6 +123,7 @@ def grade_batch(
     roster = read_roster(batch.roster) if batch.roster else []
     own = [*outputs.all(), *filter(None, [batch.roster, course])]
     with open_files(batch.submissions, own) as files, locked(outputs, "grading", 0):
+        _refuse_another_worksheet(files, roster, master.name)
         with opened(master, outputs, course, may_begin=True) as book:  # complains early
             students, departed, taken = _class_of(book, roster)
         if batch.secret and not students:
@@ -97,7 +138,6 @@ def grade_batch(
         grader = Grader(master, batch.secret, everyone, limits, outputs.records)
         results = grader.grade(entries, jobs)
         with opened(master, outputs, course, may_begin=True) as book:
-            earlier = book.ledger.unmatched if len(files) == 1 else []
-            book.ledger.unmatched = list(dict.fromkeys(earlier + unmatched))
+            _note_unmatched(book, batch.submissions, files, unmatched)
             _enter_all(book, batch, results, listed=bool(students))
             yield book, results

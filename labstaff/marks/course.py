@@ -48,8 +48,9 @@ class Work:
     out_of: float | None = None
 
     def due_for(self, student: Student) -> datetime | None:
+        """An extension that the class's due date has overtaken no longer applies."""
         own = [when for who, when in self.extensions.items() if plain_id(who) in student.ids]
-        return max(own, default=self.due)
+        return max([self.due, *own]) if self.due else None
 
 
 @dataclass(frozen=True)

@@ -33,18 +33,24 @@ def known_as(book: Gradebook, students: list[Student]) -> dict[Student, Record]:
     left = {r.student: r for r in records.values() if r.student not in taken}
     ways = people.by_participant, people.by_id_and_name, people.by_id, by_file(book, students)
     pairs = people.same_people([s for s in students if s not in found], left, *ways)
-    return found | {student: left[other] for student, other in pairs.items()}
+    found |= {student: left.pop(other) for student, other in pairs.items()}
+    named = people.same_people(students, [r.student for r in records.values()], people.by_name)
+    return found | {
+        student: left[other]
+        for student, other in named.items()
+        if student not in found and other in left and (student.id_is_name or other.id_is_name)
+    }
 
 
 def enrol(book: Gradebook, students: list[Student], *, listed: bool) -> dict[Student, Record]:
-    """A row keeps its id, unless that was only a file's name or a participant's number."""
+    """A row keeps its id, unless that was only a name or a participant's number."""
     records = known_as(book, students)
     for student in students:
         if student not in records:
             records[student] = book.ledger.record(student.id)
         record = records[student]
         old, is_other_id = record.student, plain_id(student.id) != plain_id(record.student.id)
-        is_stand_in = not record.listed or not people.by_id(old)
+        is_stand_in = not record.listed or old.id_is_name or not people.by_id(old)
         if is_other_id and is_stand_in and listed:
             book.tell(record, f"the row is now that of {student}.")
             record.former_ids.append(old.id)
@@ -57,6 +63,7 @@ def enrol(book: Gradebook, students: list[Student], *, listed: bool) -> dict[Stu
                 student.name if people.by_name(student) else old.name,
                 old.aliases | student.aliases,
                 student.participant or old.participant,
+                id_is_name=student.id_is_name and not is_other_id,
             )
         record.listed |= listed
     book.ledger.records = {plain_id(r.student.id): r for r in book.ledger.records.values()}

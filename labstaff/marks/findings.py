@@ -1,19 +1,17 @@
 """Enter the results of a run into the ledger. Students who are not in the run stay as they are."""
 
-from dataclasses import asdict, replace
-from pathlib import Path, PurePosixPath
+from dataclasses import asdict
+from datetime import datetime
+from operator import attrgetter
+from pathlib import Path
 
 from labstaff.assignments.master import Master
+from labstaff.marks import arrivals
 from labstaff.marks.ledger import GRADES, Finding, Record
 from labstaff.marks.views import LONGEST_CELL, NOTHING, garbles
 from labstaff.running.grader import Result
 from labstaff.submissions.answers import stored
-from labstaff.submissions.labels import label_of
-from labstaff.submissions.times import read_time
 from labstaff.tables import shown
-
-_OF_AN_UPLOAD = ("source", "upload", "time")
-_OLD_TIME = "the roster has that of an earlier file"
 
 
 def finding_of(master: Master, result: Result, records: Path) -> Finding:
@@ -43,45 +41,10 @@ def finding_of(master: Master, result: Result, records: Path) -> Finding:
     return finding
 
 
-def _is_older(new: Finding, record: Record) -> bool:
-    """Whether the platform's names say so, or this very upload has been replaced before."""
-    old = record.finding
-    if new.submission == old.submission:
-        return False
-    if new.upload and old.upload and new.upload != old.upload:
-        return new.upload < old.upload
-    first, second = read_time(new.time), read_time(old.time)
-    if first and second and first != second:
-        return first < second
-    return any(
-        new.submission == gone.submission
-        and any(getattr(new, k) and getattr(new, k) == getattr(gone, k) for k in _OF_AN_UPLOAD)
-        for gone in record.earlier
-    )
-
-
-def _time(new: Finding, record: Record, listed: str, handed_in: str) -> str:
-    """A platform's word on its own files comes first, then the staff's, then the roster's."""
-    label = label_of(PurePosixPath(new.file))
-    others = (
-        f for f in (record.finding, *record.earlier) if f.submission not in ("", new.submission)
-    )
-    if listed and any(f.time == listed for f in others):
-        listed = "" if handed_in else _OLD_TIME
-    if label and label.platform == "canvas" and not label.late:
-        return listed
-    return new.time or (listed if label else "") or handed_in or listed
-
-
-def _carry_over(new: Finding, old: Finding) -> None:
-    """Work that comes again unchanged keeps its first time, and the name that feedback needs."""
-    times = [time for time in (old.time, new.time) if read_time(time)]
-    new.time = min(times, key=lambda time: read_time(time) or 0) if times else new.time or old.time
-    if old.upload or not new.upload:
-        new.late = old.late
-    is_labelled = [bool(label_of(PurePosixPath(finding.file))) for finding in (old, new)]
-    if old.upload > new.upload or is_labelled == [True, False]:
-        new.file, new.upload = old.file, old.upload
+def _set_aside(record: Record, finding: Finding) -> None:
+    """Each arrival is kept once, as it was last graded."""
+    arrival = attrgetter("submission", "file", "time", "withdrawn")
+    record.earlier = [*(f for f in record.earlier if arrival(f) != arrival(finding)), finding]
 
 
 def _replace(record: Record, new: Finding) -> None:
@@ -97,31 +60,59 @@ def _replace(record: Record, new: Finding) -> None:
             continue
         for decision in line.decisions.values():
             decision.basis = decision.basis or basis
-    if old.file and (old.submission, old.points) != (new.submission, new.points):
-        record.earlier.append(replace(old, texts={}, verdicts={}))
+    if old.file and (old.submission != new.submission or (old.label and not new.label)):
+        _set_aside(record, old)
     record.finding = new
 
 
-def enter(record: Record, new: Finding, listed: str, handed_in: str, *, force: bool) -> str:
-    """Make a finding the student's latest, or say why it is not.
-
-    ``listed`` is the time in the roster, and ``handed_in`` one that the staff gave.
-    """
+def _objection(record: Record, new: Finding, due: datetime | None) -> str:
+    """Why other work than the student's latest does not take its place."""
     old = record.finding
+    counts = f"the submission that counts ({old.file})"
+    repeats = [gone for gone in record.earlier if arrivals.is_repeat(new, gone, old)]
+    if any(gone.withdrawn for gone in repeats):
+        return "was withdrawn"
+    if not old.file:
+        return ""
+    if arrivals.is_from_another_account(new, old):
+        return f"came from another account than {counts}"
+    if why := arrivals.ranks_below(new, old, due):
+        _set_aside(record, new)
+        return f"{why} {counts}"
+    return f"was set aside for {counts}" if repeats else ""
+
+
+def enter(record: Record, new: Finding, arrival: arrivals.Arrival) -> str:
+    """Make a finding the student's latest, if it is. Returns what the staff should be told."""
+    old, news = record.finding, ""
     if not new.file:
         record.finding = old if old.file else new
         return ""
-    new.time = _time(new, record, listed, handed_in)
-    if not force and _is_older(new, record):
-        return (
-            f"{new.file} is older than the submission that counts ({old.file}); --replace uses it."
-        )
-    if not force and new.submission == old.submission:
-        _carry_over(new, old)
+    new.time = arrivals.time_of(new, record, arrival)
+    if arrival.force:
+        new.time_is_fixed = bool(new.time) and new.time == arrival.handed_in
+    elif new.submission == old.submission:
+        file, time = new.file, new.time
+        arrivals.carry_over(new, old, arrival)
+        if time and time == arrival.handed_in != new.time:
+            news = f"{file} is unchanged, and keeps its time; --replace gives it {time}."
+    elif why := _objection(record, new, arrival.due):
+        return f"{new.file} {why}; --replace uses it."
+    elif old.file and old.submission and arrivals.is_unordered(new, old, arrival.due):
+        news = f"{new.file} counts now, but nothing shows that it is later than {old.file}."
     _replace(record, new)
-    return ""
+    return news
 
 
-def withdraw(record: Record) -> None:
-    """Take a submission off a row. Typed marks stay, and are questioned."""
-    _replace(record, Finding("missing", remarks=["The staff have withdrawn this student's file."]))
+def withdraw(record: Record, due: datetime | None) -> str:
+    """Take a submission off a row, and put back the best of the others. Typed marks stay."""
+    gone, best = record.finding, Finding("missing", remarks=["The staff have withdrawn the file."])
+    if not gone.file:
+        raise ValueError(f"{record.student} has no file to withdraw")
+    for finding in (gone, *record.earlier):
+        finding.withdrawn |= finding.submission == gone.submission
+        if not (finding.withdrawn or (best.file and arrivals.ranks_below(finding, best, due))):
+            best = finding
+    record.earlier = [finding for finding in record.earlier if finding is not best]
+    _replace(record, best)
+    return f"{gone.file} is withdrawn" + (f", and {best.file} counts again." if best.file else ".")

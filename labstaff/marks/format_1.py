@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -72,6 +73,8 @@ def migrate(data: dict[str, Any], outputs: Outputs, grades: Sheet, written: Shee
                 record.finding.upload, record.finding.time = label.upload, label.time
             after_file = (file.stem, cells["file"].removesuffix(file.suffix))
             record.listed = cells["name"] != cells["student"] or cells["name"] not in after_file
+            if record.listed and cells["name"] == cells["student"] and " " in cells["name"]:
+                record.student = replace(record.student, id_is_name=True)
             ledger.columns = list({*ledger.columns, *cells})
         else:
             record.finding.texts[name] = row.get("answer", "")

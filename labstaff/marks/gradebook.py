@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -132,6 +133,9 @@ class Gradebook:
 
     def tell(self, record: Record, text: str) -> None:
         self.news.append(f"{record.student}: {text}")
+
+    def due_for(self, record: Record) -> datetime | None:
+        return self.work.due_for(record.student) if self.work else None
 
     def views(self, record: Record) -> dict[str, View]:
         return views(self.master, record, self.work)

@@ -6,9 +6,10 @@ so a typed cell can be told from one that is merely old, however stale the saved
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+from labstaff.submissions.labels import Label, label_of
 from labstaff.submissions.roster import Student
 from labstaff.tables import write_file
 from labsupport.coursework._judge import FORMAT, require_format
@@ -50,6 +51,7 @@ class Finding:
     source: str = ""  # when the file, or its zip, was saved
     upload: int = 0  # Canvas's number
     time: str = ""  # as the platform printed it
+    time_is_fixed: bool = False  # by the staff, with --replace
     late: bool = False  # as Canvas says
     edition: str = ""  # of the checks
     points: Row = field(default_factory=dict)
@@ -61,6 +63,16 @@ class Finding:
     for_student: list[str] = field(default_factory=list)
     stranger: str = ""
     guessed: bool = False  # whose file it is
+    withdrawn: bool = False  # it was not this student's
+
+    @property
+    def label(self) -> Label | None:
+        return label_of(PurePosixPath(self.file))
+
+    @property
+    def is_punctual(self) -> bool:
+        """Whether Canvas vouches for it."""
+        return bool(self.upload) and not self.late
 
 
 @dataclass
@@ -102,7 +114,7 @@ class Line:
 class Record:
     student: Student
     finding: Finding = field(default_factory=Finding)
-    earlier: list[Finding] = field(default_factory=list)
+    earlier: list[Finding] = field(default_factory=list)  # replaced, passed over or withdrawn
     lines: dict[str, Line] = field(default_factory=dict)
     listed: bool = False  # on a roster, and not merely named after a file
     former_ids: list[str] = field(default_factory=list)  # which older copies still show
@@ -122,7 +134,7 @@ class Ledger:
     revision: int = 0
     course: str = ""  # the course file, relative to the gradebook's folder
     columns: list[str] = field(default_factory=list)  # all that the grader has ever written
-    unmatched: list[str] = field(default_factory=list)
+    unmatched: dict[str, list[str]] = field(default_factory=dict)  # with their path and checksum
     comments: dict[str, list[str]] = field(default_factory=dict)  # reusable ones, by question
     records: dict[str, Record] = field(default_factory=dict)
 

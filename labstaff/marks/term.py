@@ -1,12 +1,12 @@
 """The term's weighted total."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labstaff.marks.course import Course
 from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES
-from labstaff.marks.views import FINAL, is_excused
+from labstaff.marks.views import FINAL, TYPED, is_excused
 from labstaff.submissions import people
 from labstaff.submissions.roster import Student, read_roster_rows
 from labstaff.tables import fold, read_text, shown, to_number
@@ -24,11 +24,13 @@ class Marks:
 
 
 def from_gradebook(book: Gradebook) -> Marks:
-    rows = {r.student: book.views(r)[GRADES].cells for r in book.ledger.records.values()}
-    cells = {
-        student: row[FINAL] or (_MISSING if row["status"] == _MISSING and not row["score"] else "")
-        for student, row in rows.items()
-    }
+    """Work is not missing if some of it has been marked, as on paper."""
+    cells = {}
+    for record in book.ledger.records.values():
+        rows = book.views(record)
+        row, is_marked = rows[GRADES].cells, any(view.cells.get("mark") for view in rows.values())
+        is_missing = row["status"] == _MISSING and not (row[TYPED] or is_marked)
+        cells[record.student] = row[FINAL] or (_MISSING if is_missing else "")
     return Marks(book.master.points, cells)
 
 
@@ -73,6 +75,10 @@ def _gather(marks: dict[str, Marks], notes: list[str]) -> dict[Student, dict[str
             if student not in pairs and known in gathered:  # participant 7 of another assignment
                 known = Student(f"{known.id} ({name})", known.name)
             gathered.setdefault(known, {})[name] = cell
+        more = {known: people.by_id(student) for student, known in pairs.items()}
+        gathered = {
+            replace(s, aliases=s.aliases | more.get(s, set())): own for s, own in gathered.items()
+        }
     return gathered
 
 

@@ -28,7 +28,8 @@ def _as_notebook(text: str) -> str:
 def _entry(book: Gradebook, to: str, student: Student, record: Record) -> tuple[str, str] | None:
     """A name and its content, or None if the platform could not tell whose it is."""
     # Late work may have come by e-mail, while the platform still holds an earlier upload.
-    files = [PurePosixPath(finding.file) for finding in (record.finding, *record.earlier[::-1])]
+    findings = (record.finding, *record.earlier[::-1])
+    files = [PurePosixPath(finding.file) for finding in findings if not finding.withdrawn]
     uploads = [(f, label) for f in files if (label := label_of(f)) and label.platform == to]
     if to == "moodle":
         who = re.sub(r"[/\\]", " ", student.name)

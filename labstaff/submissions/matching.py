@@ -16,6 +16,7 @@ from labstaff.submissions.roster import Student
 
 _DOCUMENTS = DOCUMENTS | {".json", ".txt"}  # a notebook may have been saved as one of these
 _ROOT = PurePosixPath()
+COULD_BE = " (could be "
 
 
 def _peek(file: File, megabytes: float, look: Callable[[list[Cell]], object]) -> object:
@@ -68,7 +69,7 @@ def _describe(unowned: dict[File, set[Student]]) -> list[str]:
     for file, found in unowned.items():
         if file.is_notebook:
             could_be = " or ".join(sorted(student.id for student in found))
-            lines.append(f"{file.name} (could be {could_be})" if found else str(file.name))
+            lines.append(f"{file.name}{COULD_BE}{could_be})" if found else str(file.name))
         elif str(file.name) != "index.html":  # Brightspace's table of contents
             folders[file.name.parts[0]].append(file)
     return lines + [

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from labstaff.submissions.roster import Student
 from labstaff.tables import fold
+from labsupport.coursework._numbers import plain_id
 
 Way = Callable[[Student], Iterable[object]]
 
@@ -21,7 +22,7 @@ def by_id(student: Student) -> set[str]:
 
 
 def by_name(student: Student) -> set[str]:
-    return student.spellings if student.name != student.id else set()
+    return student.spellings if student.name != student.id or student.id_is_name else set()
 
 
 def by_id_and_name(student: Student) -> set[tuple[str, str]]:
@@ -38,7 +39,9 @@ def _could_be_one(a: Student, b: Student, a_names: set[str], b_names: set[str]) 
         return True
     if by_name(a) & b_names or by_name(b) & a_names:
         return False
-    words = [set(map(fold, re.findall(r"[^\s,]+", s.name))) for s in (a, b)]
+    if not (a.aliases & b.ids or a.ids & b.aliases or plain_id(a.id) == plain_id(b.id)):
+        return False  # as with ann@a.edu and ann@b.edu
+    words = [set(map(fold, re.findall(r"[^\s,-]+", s.name))) for s in (a, b)]
     shared = a.aliases & b.aliases
     return bool(words[0] & words[1]) or len(shared) > 1 or any("@" in alias for alias in shared)
 

@@ -32,6 +32,7 @@ class Student:
     aliases: frozenset[str] = frozenset()
     participant: str = ""
     submitted: str = ""
+    id_is_name: bool = False  # the roster had only names
 
     @property
     def ids(self) -> set[str]:
@@ -123,6 +124,7 @@ def read_roster_rows(path: Path) -> tuple[Table, dict[int, Student]]:
             frozenset(map(plain_id, [identity, *others])),
             participant[0] if participant else "",
             _first(row, _TIMES).strip("-"),
+            id_is_name=not primary,
         )
         first_line, first = students.setdefault(plain_id(identity), (line, student))
         if first.name != student.name or (not primary and first_line != line):

@@ -15,6 +15,9 @@ from labsupport import cli
 MASTERS = Path(__file__).with_name("masters")
 DEMO = load("demo", MASTERS)
 FULL = "6"
+ROSTER = "id,name,email\n101,Ann Lee,ann@a.edu\n102,Bob Roe,bob@a.edu\n"
+COURSE = '[late]\npercent_per_day = 10\n[assignments.demo]\ngradebook = "g.csv"\nweight = 1\n'
+COURSE += "due = 2027-03-01\n"
 
 
 def code(source):

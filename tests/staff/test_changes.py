@@ -1,33 +1,20 @@
 """Rosters, files and times that change in the course of a term."""
 
-import shutil
-
 import pytest
 
-from tests.staff.support import by_student, edit, key, read_csv, run, save, type_in
+from tests.staff.support import (
+    COURSE,
+    ROSTER,
+    by_student,
+    edit,
+    key,
+    read_csv,
+    run,
+    type_in,
+    zipped,
+)
 
-ROSTER = "id,name,email\n101,Ann Lee,ann@a.edu\n102,Bob Roe,bob@a.edu\n"
-COURSE = '[late]\npercent_per_day = 10\n[assignments.demo]\ngradebook = "g.csv"\nweight = 1\n'
-COURSE += "due = 2027-03-01\n"
 WEAK = edit(key(), "def error_rate", "pass")
-
-
-@pytest.fixture
-def grade(tmp_path):
-    """Grades these files alone, and returns what was printed. Rows are then in ``grade.rows``."""
-    (tmp_path / "c.toml").write_text(COURSE)
-
-    def once(files, *more, roster=ROSTER):
-        shutil.rmtree(tmp_path / "in", ignore_errors=True)
-        options = ["--out", tmp_path / "g.csv", "--course", tmp_path / "c.toml", *more]
-        if roster:
-            (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
-            options += ["--roster", tmp_path / "roster.csv"]
-        printed = run("grade", save(tmp_path / "in", files), *options)[1]
-        once.rows = by_student(tmp_path / "g.csv")
-        return printed
-
-    return once
 
 
 def column(grade, name):
@@ -41,9 +28,10 @@ def test_a_misnamed_file_is_noticed_and_can_be_withdrawn(grade, tmp_path):
     assert [path.name for path in (tmp_path / "g-feedback").iterdir()] == ["102.html"]
 
 
-def test_a_newcomer_with_a_similar_login_gets_a_row_of_their_own(grade):
+@pytest.mark.parametrize("name", ["Anna Wu", "Ann Wu"])
+def test_a_newcomer_with_a_similar_login_gets_a_row_of_their_own(grade, name):
     grade({"101.ipynb": key()})
-    grade({"102.ipynb": key()}, roster=ROSTER.replace("101,Ann Lee,ann@a", "103,Anna Wu,ann@b"))
+    grade({"102.ipynb": key()}, roster=ROSTER.replace("101,Ann Lee,ann@a", f"103,{name},ann@b"))
     assert column(grade, "score") == {"101": "6", "102": "6", "103": ""}
 
 
@@ -159,3 +147,68 @@ def test_a_gradebook_that_was_renamed_alone_says_so(grade, tmp_path):
         "If you renamed or moved"
         in run("settle", (tmp_path / "g.csv").rename(tmp_path / "h.csv"))[1]
     )
+
+
+def total(tmp_path, more="", **lists):
+    """The term's rows, with further lists of marks out of 100."""
+    for name, text in lists.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+        more += f'[assignments.{name}]\ngradebook = "{name}.csv"\nweight = 1\nout_of = 100\n'
+    (tmp_path / "c.toml").write_text("missing_is_zero = true\n" + COURSE + more)
+    assert run("total", "--out", tmp_path / "term.csv", assignment=tmp_path / "c.toml")[0] == 0
+    return by_student(tmp_path / "term.csv")
+
+
+def test_an_extension_never_makes_work_later(grade, tmp_path):
+    (tmp_path / "c.toml").write_text(COURSE + "extensions = { ann = 2027-02-20 }")
+    grade({"101.ipynb": key()}, "--handed-in", "2027-02-27 09:00")
+    assert grade.rows["101"]["days late"] == "0"
+
+
+def test_an_unmatched_file_stays_on_the_list_until_it_is_graded(grade, tmp_path):
+    def also(files):
+        source = zipped(tmp_path / f"{len(files)}.zip", files)
+        return run("grade", source, "--out", tmp_path / "g.csv")[1]
+
+    grade({"Untitled.ipynb": WEAK, "other.ipynb": b"{"})
+    assert "Untitled.ipynb" in also({"101.ipynb": key(), "data.csv": b"1"})
+    printed = also({"102.ipynb": WEAK})
+    assert "Untitled.ipynb" not in printed and "other.ipynb" in printed
+    assert "other.ipynb" not in grade({"102.ipynb": WEAK})
+
+
+def test_work_that_is_partly_marked_on_paper_is_not_missing(grade, tmp_path):
+    grade({"stray.ipynb": key()})
+    type_in(tmp_path / "g.csv", {"102": {"error_rate": "2"}})
+    rows = total(tmp_path)
+    assert [(row["percent"], row["waiting for"]) for row in rows.values()] == [
+        ("0", ""),
+        ("", "demo (no final mark)"),
+    ]
+
+
+def test_the_total_joins_lists_by_name_or_by_an_id_that_an_earlier_list_gave(grade, tmp_path):
+    grade({"101.ipynb": key()}, roster="id,name\n101,Ann Lee\n102,Bob Roe\n")
+    rows = total(
+        tmp_path,
+        oral="name,mark\nBob Roe,20\nAnn Lee,10\n",
+        exam="id,name,email,mark\n101,Annie Lee-Smith,a@a.edu,30\n102,Bob Roe,b@a.edu,40\n",
+        quiz="email,mark\nb@a.edu,60\na@a.edu,50\n",
+    )
+    marks = {s: [row[f"{n} (of 100)"] for n in ("oral", "exam", "quiz")] for s, row in rows.items()}
+    assert marks == {"101": ["10", "30", "50"], "102": ["20", "40", "60"]}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_rows_pass_between_a_roster_of_names_and_one_of_ids(grade, order):
+    first, second = ["name\nAnn Lee\nBob Roe\n", ROSTER][::order]
+    grade({"Ann Lee.ipynb": key()}, roster=first)
+    grade({"Bob Roe.ipynb": WEAK}, roster=second)
+    assert column(grade, "score") == {"101": "6", "102": "4"}
+
+
+def test_a_copy_stays_a_copy_when_the_roster_loses_its_ids(grade):
+    files = {f"{n}.ipynb": key("101", "s", whole_class=True) for n in ("Ann Lee", "Bob Roe")}
+    grade(files, "--secret", "s")
+    grade(files, "--secret", "s", roster="name,email\nAnn Lee,ann@a.edu\nBob Roe,bob@a.edu\n")
+    assert column(grade, "score") == {"101": "6", "102": "5"}

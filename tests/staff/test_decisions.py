@@ -116,7 +116,7 @@ def test_one_late_file_changes_one_row(root, roster):
     after = by_student(root / "g.csv")
     assert after.pop("bob")["score"] == "6" and before.pop("bob")["score"] == "4"
     assert after == before
-    assert "bob: bob.ipynb is older" in grade(root)[1]  # the class's first download, once more
+    assert "bob.ipynb was set aside" in grade(root)[1]  # the class's first download, once more
     assert row(root, "bob")["score"] == "6"
     assert "score 6 → 4" in grade(root, "--replace")[1]
 
