@@ -12,6 +12,7 @@ from labstaff.submissions.times import read_time
 
 _OLD_TIME = "the roster has that of an earlier file"
 _UNFIT = {"not-a-notebook": 2, "wrong-assignment": 1}
+Due = tuple[datetime, datetime] | None  # for the class, and for the student
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,14 @@ class Arrival:
     """What is known beside the file: its student in today's roster, and the staff's word."""
 
     student: Student
-    due: datetime | None
+    due: Due
     handed_in: str
     force: bool
+
+
+def is_same_work(new: Finding, old: Finding) -> bool:
+    """Format 1 recorded only the file's name."""
+    return new.submission == old.submission if old.submission else new.file == old.file
 
 
 def time_of(new: Finding, record: Record, arrival: Arrival) -> str:
@@ -30,7 +36,7 @@ def time_of(new: Finding, record: Record, arrival: Arrival) -> str:
     others = (f for f in (old, *record.earlier) if f.submission not in ("", new.submission))
     if listed and any(f.time == listed for f in others):
         listed = "" if arrival.handed_in else _OLD_TIME
-    if arrival.student.participant and not new.label and new.submission == old.submission:
+    if arrival.student.participant and not new.label and is_same_work(new, old):
         listed = "" if old.time else listed  # a worksheet's time is that of the upload
     if new.is_punctual:
         return listed
@@ -39,8 +45,8 @@ def time_of(new: Finding, record: Record, arrival: Arrival) -> str:
 
 def carry_over(new: Finding, old: Finding, arrival: Arrival) -> None:
     """Work that comes again unchanged is no later than it was. Feedback needs the upload's name."""
-    is_on_time = not (old.time or old.late)
-    if old.time_is_fixed or (is_on_time and new.time == arrival.handed_in):
+    new.sources = sorted({*old.sources, *new.sources})
+    if old.time_is_fixed or (not old.time and new.time == arrival.handed_in):
         new.time, new.time_is_fixed = old.time, old.time_is_fixed
     elif new.is_punctual and not old.is_punctual:
         pass  # Canvas's word stands
@@ -54,26 +60,28 @@ def carry_over(new: Finding, old: Finding, arrival: Arrival) -> None:
         new.file, new.upload = old.file, old.upload
 
 
-def _period(finding: Finding, due: datetime | None) -> tuple[datetime, datetime]:
-    """The earliest and latest that it can have come. Canvas says only which side of ``due``."""
+def _period(finding: Finding, due: Due) -> tuple[datetime, datetime]:
+    """The earliest and latest that it can have come. Canvas may not know of an extension."""
     if time := read_time(finding.time):
         return time, time
     if due and finding.upload:
-        return (due, datetime.max) if finding.late else (datetime.min, due)
+        return (due[0], datetime.max) if finding.late else (datetime.min, due[1])
     return datetime.min, datetime.max
 
 
-def is_older(new: Finding, old: Finding, due: datetime | None) -> bool:
+def is_older(new: Finding, old: Finding, due: Due) -> bool:
     if new.upload and old.upload and new.upload != old.upload:
         return new.upload < old.upload
     return _period(new, due)[1] < _period(old, due)[0]
 
 
-def ranks_below(new: Finding, old: Finding, due: datetime | None) -> str:
+def ranks_below(new: Finding, old: Finding, due: Due) -> str:
     """As within one run, a notebook for this assignment comes first, and then the latest."""
     first, second = _UNFIT.get(new.status, 0), _UNFIT.get(old.status, 0)
     if first != second:
         return "is no notebook for this assignment, unlike" if first > second else ""
+    if old.guessed and not new.guessed:
+        return ""
     return "is older than" if is_older(new, old, due) else ""
 
 
@@ -81,14 +89,14 @@ def _way(finding: Finding) -> tuple[str, bool]:
     return finding.label.platform if finding.label else "", bool(read_time(finding.time))
 
 
-def is_unordered(new: Finding, old: Finding, due: datetime | None) -> bool:
+def is_unordered(new: Finding, old: Finding, due: Due) -> bool:
     """Whether they came by different ways, and nothing says which came last."""
-    return _way(new)[0] != _way(old)[0] and not (is_older(old, new, due) or is_older(new, old, due))
+    return _way(new) != _way(old) and not (is_older(old, new, due) or is_older(new, old, due))
 
 
 def is_repeat(new: Finding, gone: Finding, current: Finding) -> bool:
     """Whether this is an arrival that was set aside, and not the same work handed in anew."""
-    if new.submission != gone.submission:
+    if not is_same_work(new, gone):
         return False
     if gone.withdrawn:
         return new.file == gone.file
@@ -96,10 +104,13 @@ def is_repeat(new: Finding, gone: Finding, current: Finding) -> bool:
         return new.upload == gone.upload
     if read_time(new.time) and read_time(gone.time):
         return read_time(new.time) == read_time(gone.time)
-    return new.source == gone.source or _way(new) != _way(current)
+    if is_older(current, new, None):
+        return False
+    return gone.overruled or new.sources[0] in gone.sources or _way(new) != _way(current)
 
 
 def is_from_another_account(new: Finding, old: Finding) -> bool:
-    if old.guessed or not (new.label and old.label) or new.label.platform != old.label.platform:
+    first, second = new.label, old.label
+    if old.guessed or old.status in _UNFIT or not (first and second):
         return False
-    return len({new.label.number, old.label.number} - {""}) == 2
+    return first.platform == second.platform and len({first.number, second.number} - {""}) == 2

@@ -43,10 +43,12 @@ def _refuse_another_secret(records: dict[Student, Record], results: list[Result]
             )
 
 
-def _refuse_another_worksheet(files: list[File], roster: list[Student], assignment: str) -> None:
+def _refuse_another_worksheet(book: Gradebook, files: list[File], roster: list[Student]) -> None:
     """Moodle numbers the participants of each assignment afresh."""
-    index = Index(roster, assignment)
-    for label in {f.label: None for f in files if f.label and f.label.platform == "moodle"}:
+    index = Index(roster, book.master.name)
+    graded = [r.finding for r in book.ledger.records.values() if r.finding.status == "graded"]
+    labels = [*(file.label for file in files), *(f.label for f in graded if not f.guessed)]
+    for label in dict.fromkeys(x for x in labels if x and x.platform == "moodle"):
         numbers = {student.participant for student in index.named(label.who)}
         if numbers and not numbers & {"", label.number}:
             raise ValueError(
@@ -62,11 +64,11 @@ def _note_unmatched(book: Gradebook, source: Path, files: list[File], lines: lis
         with contextlib.suppress(Ungradable):
             sums[str(file.name)] = str(file.checksum()) if file.is_notebook else ""
     here, present = str(source.resolve()), set(sums.values()) - {""}
-    book.ledger.unmatched = {
-        line: [path, checksum]
-        for line, (path, checksum) in book.ledger.unmatched.items()
+    book.ledger.unmatched = [
+        [line, path, checksum]
+        for line, path, checksum in book.ledger.unmatched
         if path != here and checksum not in present and (checksum or line not in sums)
-    } | {line: [here, sums.get(line.partition(COULD_BE)[0], "")] for line in lines}
+    ] + [[line, here, sums.get(line.partition(COULD_BE)[0], "")] for line in lines]
 
 
 def _enter_all(book: Gradebook, batch: Batch, results: list[Result], *, listed: bool) -> None:
@@ -123,14 +125,17 @@ def grade_batch(
     roster = read_roster(batch.roster) if batch.roster else []
     own = [*outputs.all(), *filter(None, [batch.roster, course])]
     with open_files(batch.submissions, own) as files, locked(outputs, "grading", 0):
-        _refuse_another_worksheet(files, roster, master.name)
         with opened(master, outputs, course, may_begin=True) as book:  # complains early
+            _refuse_another_worksheet(book, files, roster)
             students, departed, taken = _class_of(book, roster)
+        withdrawn = {f.file for r in book.ledger.records.values() for f in r.earlier if f.withdrawn}
         if batch.secret and not students:
             raise ValueError("--secret needs --roster, to tell whose numbers are whose")
         everyone = students + departed
         if students:
-            entries, unmatched = by_student(files, everyone, master, limits.file_size, taken)
+            entries, unmatched = by_student(
+                files, everyone, master, limits.file_size, taken, withdrawn
+            )
             entries = entries[: len(students)] + [e for e in entries[len(students) :] if e.file]
         else:
             entries, unmatched = by_file(files), []

@@ -1,7 +1,6 @@
 """Enter the results of a run into the ledger. Students who are not in the run stay as they are."""
 
 from dataclasses import asdict
-from datetime import datetime
 from operator import attrgetter
 from pathlib import Path
 
@@ -28,7 +27,7 @@ def finding_of(master: Master, result: Result, records: Path) -> Finding:
         guessed=result.entry.guessed,
     )
     if file := result.entry.file:
-        finding.file, finding.source = str(file.name), file.source
+        finding.file, finding.sources = str(file.name), [file.source]
         if label := file.label:
             finding.upload, finding.time, finding.late = label.upload, label.time, label.late
     for name, verdict in result.verdicts.items():
@@ -44,7 +43,11 @@ def finding_of(master: Master, result: Result, records: Path) -> Finding:
 def _set_aside(record: Record, finding: Finding) -> None:
     """Each arrival is kept once, as it was last graded."""
     arrival = attrgetter("submission", "file", "time", "withdrawn")
-    record.earlier = [*(f for f in record.earlier if arrival(f) != arrival(finding)), finding]
+    for copy in [f for f in record.earlier if arrival(f) == arrival(finding)]:
+        finding.sources = sorted({*finding.sources, *copy.sources})
+        finding.overruled |= copy.overruled
+        record.earlier.remove(copy)
+    record.earlier.append(finding)
 
 
 def _replace(record: Record, new: Finding) -> None:
@@ -60,12 +63,12 @@ def _replace(record: Record, new: Finding) -> None:
             continue
         for decision in line.decisions.values():
             decision.basis = decision.basis or basis
-    if old.file and (old.submission != new.submission or (old.label and not new.label)):
+    if old.file and (not arrivals.is_same_work(new, old) or (old.label and not new.label)):
         _set_aside(record, old)
     record.finding = new
 
 
-def _objection(record: Record, new: Finding, due: datetime | None) -> str:
+def _objection(record: Record, new: Finding, due: arrivals.Due) -> str:
     """Why other work than the student's latest does not take its place."""
     old = record.finding
     counts = f"the submission that counts ({old.file})"
@@ -91,26 +94,27 @@ def enter(record: Record, new: Finding, arrival: arrivals.Arrival) -> str:
     new.time = arrivals.time_of(new, record, arrival)
     if arrival.force:
         new.time_is_fixed = bool(new.time) and new.time == arrival.handed_in
-    elif new.submission == old.submission:
+        old.overruled = not arrivals.is_same_work(new, old)
+    elif arrivals.is_same_work(new, old):
         file, time = new.file, new.time
         arrivals.carry_over(new, old, arrival)
         if time and time == arrival.handed_in != new.time:
             news = f"{file} is unchanged, and keeps its time; --replace gives it {time}."
     elif why := _objection(record, new, arrival.due):
         return f"{new.file} {why}; --replace uses it."
-    elif old.file and old.submission and arrivals.is_unordered(new, old, arrival.due):
+    elif old.file and arrivals.is_unordered(new, old, arrival.due):
         news = f"{new.file} counts now, but nothing shows that it is later than {old.file}."
     _replace(record, new)
     return news
 
 
-def withdraw(record: Record, due: datetime | None) -> str:
+def withdraw(record: Record, due: arrivals.Due) -> str:
     """Take a submission off a row, and put back the best of the others. Typed marks stay."""
     gone, best = record.finding, Finding("missing", remarks=["The staff have withdrawn the file."])
     if not gone.file:
         raise ValueError(f"{record.student} has no file to withdraw")
     for finding in (gone, *record.earlier):
-        finding.withdrawn |= finding.submission == gone.submission
+        finding.withdrawn |= arrivals.is_same_work(gone, finding)
         if not (finding.withdrawn or (best.file and arrivals.ranks_below(finding, best, due))):
             best = finding
     record.earlier = [finding for finding in record.earlier if finding is not best]

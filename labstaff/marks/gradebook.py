@@ -4,13 +4,13 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from labstaff.assignments.master import Master
 from labstaff.marks import format_1
+from labstaff.marks.arrivals import Due
 from labstaff.marks.course import Work, read_course
 from labstaff.marks.ledger import GRADES, Ledger, Line, Outputs, Record, Version, read_ledger
 from labstaff.marks.sheets import Sheet, adopt, merge, read_sheet
@@ -134,8 +134,10 @@ class Gradebook:
     def tell(self, record: Record, text: str) -> None:
         self.news.append(f"{record.student}: {text}")
 
-    def due_for(self, record: Record) -> datetime | None:
-        return self.work.due_for(record.student) if self.work else None
+    def due_for(self, record: Record) -> Due:
+        if not (self.work and self.work.due):
+            return None
+        return self.work.due, self.work.due_for(record.student) or self.work.due
 
     def views(self, record: Record) -> dict[str, View]:
         return views(self.master, record, self.work)

@@ -48,7 +48,7 @@ class Finding:
     status: str = ""
     submission: str = ""
     file: str = ""
-    source: str = ""  # when the file, or its zip, was saved
+    sources: list[str] = field(default_factory=list)  # when each file or zip with it was saved
     upload: int = 0  # Canvas's number
     time: str = ""  # as the platform printed it
     time_is_fixed: bool = False  # by the staff, with --replace
@@ -63,6 +63,7 @@ class Finding:
     for_student: list[str] = field(default_factory=list)
     stranger: str = ""
     guessed: bool = False  # whose file it is
+    overruled: bool = False  # --replace chose other work
     withdrawn: bool = False  # it was not this student's
 
     @property
@@ -134,7 +135,7 @@ class Ledger:
     revision: int = 0
     course: str = ""  # the course file, relative to the gradebook's folder
     columns: list[str] = field(default_factory=list)  # all that the grader has ever written
-    unmatched: dict[str, list[str]] = field(default_factory=dict)  # with their path and checksum
+    unmatched: list[list[str]] = field(default_factory=list)  # description, path and checksum
     comments: dict[str, list[str]] = field(default_factory=dict)  # reusable ones, by question
     records: dict[str, Record] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from labstaff.marks.course import Course
 from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES
-from labstaff.marks.views import FINAL, TYPED, is_excused
+from labstaff.marks.views import FINAL, is_excused
 from labstaff.submissions import people
 from labstaff.submissions.roster import Student, read_roster_rows
 from labstaff.tables import fold, read_text, shown, to_number
@@ -28,8 +28,9 @@ def from_gradebook(book: Gradebook) -> Marks:
     cells = {}
     for record in book.ledger.records.values():
         rows = book.views(record)
-        row, is_marked = rows[GRADES].cells, any(view.cells.get("mark") for view in rows.values())
-        is_missing = row["status"] == _MISSING and not (row[TYPED] or is_marked)
+        row, parts = rows[GRADES].cells, [*book.master.exercises, "score", "written", "total"]
+        typed = [*map(row.get, parts), *(view.cells.get("mark") for view in rows.values())]
+        is_missing = row["status"] == _MISSING and not any(typed)
         cells[record.student] = row[FINAL] or (_MISSING if is_missing else "")
     return Marks(book.master.points, cells)
 

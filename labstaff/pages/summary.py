@@ -93,7 +93,7 @@ def open_matters(book: Gradebook, remarks: Sequence[str] = ()) -> dict[str, list
         command = f"labsupport settle {book.master.name} {book.outputs.gradebook}"
         conflicts.append(f"Typed values count meanwhile. See `{command} --help`.")
     return {
-        "Unmatched files": list(book.ledger.unmatched),
+        "Unmatched files": [line for line, *_ in book.ledger.unmatched],
         "Remarks": list(remarks),
         "Warnings": _warnings(book, records),
         "To settle": conflicts,

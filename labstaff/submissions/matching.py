@@ -121,14 +121,16 @@ def _notebooks(
     return owners, guessed, {file: found[file] for file in files if file not in owners}
 
 
-def _choose(student: Student, own: list[File], master: Master, megabytes: float) -> Entry:
+def _choose(
+    student: Student, own: list[File], master: Master, megabytes: float, withdrawn: Collection[str]
+) -> Entry:
     """The latest attempt; but of attempts that are all the same, the first that has a time."""
 
     def rank(file: File) -> tuple[object, ...]:
         if not file.is_notebook:
             return False, file.name.suffix in _DOCUMENTS, file.recency()
         other_work = _peek(file, megabytes, lambda cells: not is_for(master, cells))
-        return True, not other_work, file.recency()
+        return True, str(file.name) not in withdrawn, not other_work, file.recency()
 
     def with_file(file: File | None) -> Entry:
         return entry_for(student, file, [other for other in own if other is not file])
@@ -155,10 +157,12 @@ def by_student(
     master: Master,
     megabytes: float,
     taken: Collection[Student] = (),
+    withdrawn: Collection[str] = (),
 ) -> tuple[list[Entry], list[str]]:
     """A row for each student, and a description of the files that have no owner.
 
-    ``taken`` are those who had a file under their own name in an earlier run.
+    ``taken`` are those who had a file under their own name in an earlier run. A student's other
+    notebooks come before one with a ``withdrawn`` name.
     """
     index = Index(students, master.name)
     notebooks = [file for file in files if file.is_notebook]
@@ -173,7 +177,9 @@ def by_student(
             owned[next(iter(found))].append(file)
         else:
             unowned[file] = found
-    entries = [_choose(student, owned[student], master, megabytes) for student in students]
+    entries = [
+        _choose(student, owned[student], master, megabytes, withdrawn) for student in students
+    ]
     for entry in entries:
         if entry.file and entry.file in guessed:
             entry.guessed = True

@@ -12,7 +12,7 @@ from labstaff.marks.findings import enter
 from labstaff.marks.ledger import Finding, Record
 from labstaff.submissions.labels import label_of
 from labstaff.submissions.roster import Student
-from tests.staff.support import by_student, edit, key, run, type_in
+from tests.staff.support import COURSE, by_student, edit, key, run, type_in, zipped
 
 WEAK = edit(key(), "def error_rate", "pass")
 CANVAS, MOODLE = "leeann_101_7_a.ipynb", "Ann Lee_5_assignsubmission_file/a.ipynb"
@@ -47,10 +47,10 @@ def test_the_latest_work_counts_in_whatever_order_and_however_often_it_is_graded
         record = Record(student)
         for step, i in enumerate(order):
             (file, handed_in), latest = events[i], max(order[: step + 1])
-            new = Finding("graded", f"work {i}", file, source=f"download {step}")
+            new = Finding("graded", f"work {i}", file, sources=[f"download {step}"])
             if label := label_of(PurePosixPath(file)):
                 new.upload, new.time, new.late = label.upload, label.time, label.late
-            enter(record, new, Arrival(student, due, handed_in, force=False))
+            enter(record, new, Arrival(student, (due, due), handed_in, force=False))
             assert record.finding.submission == f"work {latest}", order
         assert len(record.earlier) == len(set(order)) - 1
 
@@ -111,6 +111,7 @@ def test_another_assignments_worksheet_is_refused(grade):
     grade({MOODLE: key()}, roster=worksheet(time="Thursday, 4 March 2027, 9:00 AM"))
     printed = grade({MOODLE: key()}, roster=worksheet(number=2))
     assert "Ann Lee is participant 2 in it, but 5 in the download" in printed
+    assert "another assignment's" in grade({"101.ipynb": WEAK}, roster=worksheet(number=2))
     assert ann(grade) == ("6", "3")
 
 
@@ -153,3 +154,52 @@ def test_feedback_goes_to_no_account_whose_file_was_withdrawn(grade, tmp_path):
     assert "send this yourself" in run("export", tmp_path / "g.csv", *options)[1]
     assert "901,A,9" in (tmp_path / "up/grades.csv").read_text()
     assert zipfile.ZipFile(tmp_path / "up/feedback.zip").namelist() == []
+
+
+def test_late_on_canvas_does_not_mean_after_an_extension(grade, tmp_path):
+    (tmp_path / "c.toml").write_text(COURSE + "extensions = { ann = 2027-03-08 }")
+    grade({"leeann_LATE_101_7_a.ipynb": WEAK})
+    grade({"101.ipynb": key()}, *LATE)
+    assert ann(grade) == ("6", "0")
+
+
+def test_a_late_upload_does_not_take_the_time_that_is_meant_for_a_classmates(grade):
+    files = {"leeann_LATE_101_7_a.ipynb": key()}
+    grade(files)
+    grade(files | {"102.ipynb": key()}, *LATE)
+    assert [row["days late"] for row in grade.rows.values()] == ["", "3"]
+
+
+def test_no_old_download_displaces_the_newest(grade, tmp_path):
+    grade({"102.ipynb": key()})
+    zips = [zipped(tmp_path / f"{i}.zip", {MOODLE: n}) for i, n in enumerate([WEAK, WEAK, key()])]
+    for download in (*zips, *zips[:2]):
+        run("grade", download, "--out", tmp_path / "g.csv")
+    assert by_student(tmp_path / "g.csv")["101"]["score"] == "6"
+
+
+def test_work_that_replace_overruled_stays_aside_in_a_fresh_download(grade):
+    grade({MOODLE: WEAK})
+    grade({MOODLE: key()}, "--replace")
+    assert "was set aside" in grade({MOODLE: WEAK}) and ann(grade) == ("6", "0")
+
+
+def test_the_right_download_replaces_another_assignments(grade):
+    grade({MOODLE.replace("5", "2"): key() | {"cells": key()["cells"][:1]}})
+    assert grade.rows["101"]["status"] == "wrong-assignment"
+    grade({MOODLE: key()}, roster=worksheet())
+    assert ann(grade) == ("6", "0")
+
+
+def test_a_students_own_upload_replaces_a_guess(grade):
+    grade({"draft by Ann Lee.ipynb": WEAK}, *LATE)
+    grade({CANVAS: key()})
+    assert ann(grade) == ("6", "0")
+
+
+def test_the_other_file_of_a_run_is_graded_once_one_is_withdrawn(grade, tmp_path):
+    files = {"101.ipynb": key(), "101 (1).ipynb": WEAK}
+    grade(files)
+    run("settle", tmp_path / "g.csv", "--withdraw", "101")
+    grade(files)
+    assert ann(grade) == ("6", "0")

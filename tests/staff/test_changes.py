@@ -179,7 +179,7 @@ def test_an_unmatched_file_stays_on_the_list_until_it_is_graded(grade, tmp_path)
 
 def test_work_that_is_partly_marked_on_paper_is_not_missing(grade, tmp_path):
     grade({"stray.ipynb": key()})
-    type_in(tmp_path / "g.csv", {"102": {"error_rate": "2"}})
+    type_in(tmp_path / "g.csv", {"101": {"late penalty": "0"}, "102": {"error_rate": "2"}})
     rows = total(tmp_path)
     assert [(row["percent"], row["waiting for"]) for row in rows.values()] == [
         ("0", ""),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from labstaff.marks.ledger import Outputs
-from tests.staff.support import by_student, run, type_in
+from tests.staff.support import COURSE, by_student, run, type_in
 
 RELEASED = Path(__file__).with_name("format-1")
 
@@ -18,13 +18,13 @@ def root(tmp_path):
     return shutil.copytree(RELEASED, tmp_path / "term")
 
 
-def grade(root):
+def grade(root, *more):
     options = "--roster", root / "roster.csv", "--secret", "spring", "--out", root / "grades.csv"
-    return run("grade", root / "handed-in", *options, masters=root / "masters")
+    return run("grade", root / "handed-in", *options, *more, masters=root / "masters")
 
 
-def settle(root):
-    return run("settle", root / "grades.csv", masters=root / "masters")
+def settle(root, *more):
+    return run("settle", root / "grades.csv", *more, masters=root / "masters")
 
 
 @pytest.mark.parametrize("commands", [[grade], [settle], [settle, grade, grade]])
@@ -45,6 +45,21 @@ def test_every_cell_and_hint_survives(root, commands):
     page = (root / "grades-feedback/02.html").read_text(encoding="utf-8")
     assert "That is the accuracy" in page and "8.5 of 10" in page
     assert json.loads(Outputs(root / "grades.csv").ledger.read_bytes())["format"] == 2
+
+
+@pytest.mark.parametrize("regraded", [True, False])
+def test_a_file_from_format_1_stays_withdrawn(root, regraded):
+    if regraded:
+        grade(root)
+    settle(root, "--withdraw", "01")
+    assert "demo-01.ipynb was withdrawn" in grade(root)[1]
+    assert by_student(root / "grades.csv")["01"]["status"] == "missing"
+
+
+def test_work_from_format_1_takes_no_time_that_is_meant_for_a_new_file(root):
+    (root / "c.toml").write_text(COURSE)
+    grade(root, "--course", root / "c.toml", "--handed-in", "2027-03-04 09:00")
+    assert by_student(root / "grades.csv")["01"]["final mark"] == "9"
 
 
 def test_a_mark_from_format_1_is_questioned_when_its_work_changes(root):
