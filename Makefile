@@ -20,7 +20,8 @@ $(ENV): requirements.txt pyproject.toml
 
 test: book  ## Run every test, those of the built site included
 	$(BIN)/python -m tools.browser
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadgroup
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadgroup \
+		--no-loadscope-reorder
 
 test-cells: book  ## Run every cell of every page in a browser; `test` takes a sample
 	test -f "$(PYODIDE_DIR)/pyodide-lock.json" || $(MAKE) pyodide

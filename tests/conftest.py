@@ -6,6 +6,7 @@ import pytest
 from tools import runtime
 
 ROOT = Path(__file__).parents[1]
+SLOWEST = ("test_lite", "test_cells", "test_term", "test_assignments")
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +57,11 @@ def chromium():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """In a parallel run, tests that share a costly fixture go to the same worker."""
+    """In a parallel run, tests that share a costly fixture go to the same worker.
+
+    The slowest files start first, so that no worker waits for another at the end.
+    """
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
     for item in items:
         page = getattr(item, "callspec", None) and item.callspec.params.get("opened")
         item.add_marker(pytest.mark.xdist_group(page or item.path.stem))
