@@ -6,7 +6,7 @@ import pytest
 from tools import runtime
 
 ROOT = Path(__file__).parents[1]
-SLOWEST = ("test_lite", "test_cells", "test_term", "test_assignments")
+SLOWEST = ("test_lite", "test_runner", "test_cells", "test_download")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """Every cell that needs no PyTorch runs in the page, and shows what the built page shows.
 
-`make test` takes a sample of the pages. `make test-cells` takes them all, and runs each twice.
+`make test` takes one page. `make test-cells` takes them all, and runs each twice.
 """
 
 import os
@@ -12,7 +12,7 @@ from tools.pages import pages
 from tools.runtime import needs
 
 EVERY_PAGE = bool(os.environ.get("EVERY_PAGE"))
-SAMPLE = ("01", "10", "14")
+SAMPLE = "14"  # it fetches scikit-learn, and has cells that need PyTorch
 PAGES = [p for p in pages() if p.has_notebook and (EVERY_PAGE or p.name.startswith(SAMPLE))]
 
 # The printed words and the figures' descriptions. A table is HTML in the book, and text in a run.

@@ -36,6 +36,7 @@ def launch(reader, name, row=0):
     reader.open(name)
     reader.page.get_by_role("link", name="Open in JupyterLite").nth(row).click()
     expect(reader.page.locator(".jp-Notebook")).to_contain_text("kept in this browser", **SLOW)
+    reader.page.add_style_tag(content="* { animation: none !important }")  # costly in a tall window
     return reader.page
 
 
@@ -110,7 +111,8 @@ def labsupport(*words):
 
 
 @needs_masters
-@pytest.mark.parametrize("row", range(4 if os.environ.get("EVERY_PAGE") else 1))
+@pytest.mark.skipif(not os.environ.get("EVERY_PAGE"), reason="`make test-cells` runs it")
+@pytest.mark.parametrize("row", range(4))
 def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
     page, master = launch(reader, "assignments", row), load_master(f"hw{row + 1}", MASTERS)
     marks = solve_and_grade(page, master, tmp_path)
