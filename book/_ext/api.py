@@ -10,7 +10,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 import labsupport
-import labsupport.deep
+import labsupport.networks
 
 PAGE = "book/api"
 
@@ -19,7 +19,7 @@ def public_modules() -> list[str]:
     """The modules that a notebook may import. The command line has its own manual."""
     found = [
         module.name
-        for package in (labsupport, labsupport.deep)
+        for package in (labsupport, labsupport.networks)
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
     ]
     hidden = ("cli", "command", "coursework")

@@ -85,6 +85,14 @@ def _fold_entries(module: nodes.section) -> nodes.definition_list_item:
     return nodes.definition_list_item("", term, nodes.definition("", names))
 
 
+def _keep_old_addresses(module: nodes.section) -> None:
+    """Links to the modules of ``networks`` may name them by their older address in ``deep``."""
+    if module[0].astext().startswith("labsupport.networks."):
+        for node in module.findall(nodes.Element):
+            moved = [anchor for anchor in node["ids"] if re.search("labsupport.networks", anchor)]
+            node["ids"] += [anchor.replace("networks", "deep", 1) for anchor in moved]
+
+
 def _lay_out(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if docname != PAGE or app.builder.format != "html":
         return
@@ -95,6 +103,8 @@ def _lay_out(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         _link_names(module, anchors)
     index = nodes.definition_list("", *map(_fold_entries, modules), classes=["api-index"])
     page.insert(page.index(modules[0]), index)
+    for module in modules:
+        _keep_old_addresses(module)
 
 
 def setup(app: Sphinx) -> None:

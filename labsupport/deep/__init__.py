@@ -1,17 +1,17 @@
 """The random-label experiment of Zhang et al. (2017), on a CPU or a GPU.
 
 `run` trains one network and `sweep` many. Training needs PyTorch (the extra ``deep``), which is
-imported on first use; loading the `digits` and reading records and the paper's table do not.
+imported on first use; reading records and the paper's table does not.
 """
 
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from labsupport.deep._digits import digits
 from labsupport.deep._paper import compare_with_paper, paper_table
 from labsupport.deep._presets import preset
 from labsupport.deep._records import Record, load_record, recorded_runs
+from labsupport.networks import digits
 
 if TYPE_CHECKING:
     from labsupport.deep._models import build_model

@@ -10,9 +10,9 @@ import torch.nn.functional as F
 from scipy.ndimage import correlate
 from torch import Tensor
 
+from labsupport._split import split
 from labsupport.deep._datasets import read_images
-from labsupport.deep._settings import Settings, check_sample, needs_high_pass
-from labsupport.deep._split import split
+from labsupport.deep._settings import SIZES, Settings, check_sample, needs_high_pass
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,7 +71,8 @@ def load_sample(
     n = check_sample(data, variant, n, seed, corruption)
     images, labels = read_images(data, data_dir, progress)
     redrawn = 1.0 if variant == "random-labels" else corruption
-    train, test, noisy, pixel_rng = split(data, labels, n, seed, redrawn)
+    train, rest, noisy, pixel_rng = split(labels[: SIZES[data]], n, seed, redrawn)
+    test = rest if data == "digits" else np.arange(SIZES[data], len(labels))
     y_train, y_true, y_test = (
         torch.from_numpy(np.where(y >= 5, 1, -1) if binary else y).long()
         for y in (noisy, labels[train], labels[test])

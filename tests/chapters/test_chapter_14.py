@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from labsupport.deep import compare_with_paper, digits, paper_table, recorded_runs
+from labsupport.deep import compare_with_paper, paper_table, recorded_runs
+from labsupport.networks import digits
 from tests.chapters.support import cell_names
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from labsupport.deep import digits
-from labsupport.deep.interpolation import LeastSquares
+from labsupport.networks import digits
+from labsupport.networks.interpolation import LeastSquares
 from tests.chapters.support import cell_names
 
 

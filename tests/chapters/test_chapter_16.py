@@ -9,8 +9,8 @@ import pytest
 from scipy import stats
 from sklearn.neighbors import KNeighborsClassifier
 
-from labsupport.deep import certificate
 from labsupport.explorers.chapters import data_dependent_bounds as explorer
+from labsupport.networks import certificate
 from tests.chapters.support import cell_names, view
 
 

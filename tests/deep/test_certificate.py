@@ -6,8 +6,8 @@ from scipy import integrate, stats
 from scipy.special import rel_entr, xlogy
 from sklearn.datasets import load_digits
 
-from labsupport.deep._posterior import objective
-from labsupport.deep.certificate import GaussianNetwork, certify, fit_posterior, kl_inverse
+from labsupport.networks._posterior import objective
+from labsupport.networks.certificate import GaussianNetwork, certify, fit_posterior, kl_inverse
 
 
 def kl(a, r):

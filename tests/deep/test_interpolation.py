@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.linear_model import Ridge
 
-from labsupport.deep.interpolation import LeastSquares, memorize, relu_features
+from labsupport.networks.interpolation import LeastSquares, memorize, relu_features
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from labsupport.deep.margins import normalized_margins
+from labsupport.networks.margins import normalized_margins
 
 torch = pytest.importorskip("torch")
 nn = torch.nn

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from labsupport.deep import digits
+from labsupport.networks import digits
 from tools.myst import blocks
 from tools.pages import find
 

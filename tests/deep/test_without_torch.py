@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from importlib import import_module
 
 import numpy as np
 import pytest
 
-from labsupport.deep import digits, load_sample
+from labsupport.deep import load_sample
+from labsupport.networks import digits
 from tools.pages import ROOT, find
 from tools.runtime import needs
 
@@ -56,10 +58,17 @@ def test_the_digits_refuse_what_they_cannot_give(options, cause):
         digits(**options)
 
 
+@pytest.mark.parametrize("module", ["", ".certificate", ".interpolation", ".margins"])
+def test_the_older_addresses_give_the_same_objects(module):
+    old, new = (import_module(f"labsupport.{home}{module}") for home in ("deep", "networks"))
+    shared = old.__all__ if module else ["digits"]
+    assert shared and all(getattr(old, name) is getattr(new, name) for name in shared)
+
+
 def test_scikit_learn_is_imported_only_when_the_digits_are_read():
     run_blocked(
-        "from labsupport.deep import certificate, digits, interpolation, margins\n"
-        "assert 'sklearn' not in sys.modules\n"
+        "from labsupport.networks import certificate, digits, interpolation, margins\n"
+        "assert not {'sklearn', 'labsupport.deep'} & set(sys.modules)\n"
         "assert len(digits()[0]) == 1000"
     )
 

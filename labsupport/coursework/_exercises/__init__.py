@@ -29,7 +29,7 @@ EXERCISES: dict[str, tuple[str, Sequence[str]]] = {
     "psi_tilde": ("part3", ()),
     "ball_suprema": ("part3", ()),
     "join_the_dots": ("part4", ()),
-    "least_norm_risk": ("part4", (*_FITTING, "labsupport.deep.interpolation")),
+    "least_norm_risk": ("part4", (*_FITTING, "labsupport.networks.interpolation")),
     "audit": ("part4", ()),
 }
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from labsupport._checks import Floats
 from labsupport.coursework._exercises.compare import Answer, call, compare, shown, written
-from labsupport.deep.certificate import kl_inverse
+from labsupport.networks.certificate import kl_inverse
 
 
 def check_join_the_dots(answer: Answer, rng: Generator) -> None:

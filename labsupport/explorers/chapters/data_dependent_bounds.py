@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 
 from labsupport._checks import Floats
-from labsupport.deep._datasets import read_images
-from labsupport.deep.certificate import GaussianNetwork, certify, fit_posterior
 from labsupport.explorers import Axis, Control, Explorer, Panel, View, hline, line, points
+from labsupport.networks.certificate import GaussianNetwork, certify, fit_posterior
 
 FACTORS = (0.125, 0.25, 0.5, 0.7, 1.0, 1.4, 2.0, 4.0)
 CANDIDATES = 100  # the 72 states here and the chapter's own certificates all hold together
@@ -29,8 +28,10 @@ SPREAD = Axis(
 @cache
 def _curves(corruption: float, n: int) -> Floats:
     """Training error, risk, certificate and divergence at each spread, as four rows."""
-    images, y = read_images("digits")
-    X = images.reshape(len(y), -1).astype(float)
+    from sklearn.datasets import load_digits
+
+    X, y = load_digits(return_X_y=True)
+    X = np.ascontiguousarray(X)
     X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
     noise = np.random.default_rng(1)
     noisy = np.where(noise.random(len(y)) < corruption, noise.integers(10, size=len(y)), y)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from labsupport._checks import Floats
-from labsupport.deep import digits
 from labsupport.explorers import Axis, Control, Explorer, Panel, View, hline, line, points, vline
+from labsupport.networks import digits
 
 CORRUPTIONS, EPOCHS = (0.0, 0.25, 0.5, 1.0), np.arange(1, 81)
 PERCENT = {at: f"{at:.0%}" for at in (0, 0.25, 0.5, 0.75, 1)}

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from labsupport._checks import Floats
-from labsupport.deep import digits
-from labsupport.deep.interpolation import LeastSquares, relu_features
 from labsupport.explorers import Axis, Control, Explorer, Panel, View, line, points, vline
+from labsupport.networks import digits
+from labsupport.networks.interpolation import LeastSquares, relu_features
 from labsupport.plots import typeset
 
 N = 300

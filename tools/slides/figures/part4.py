@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from sklearn.datasets import load_digits
 
 from labsupport import deep
-from labsupport.deep import margins
-from labsupport.deep.certificate import kl_inverse
+from labsupport.networks import margins
+from labsupport.networks.certificate import kl_inverse
 from labsupport.plots import colour, line
 
 

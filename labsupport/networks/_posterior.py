@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
-from labsupport.deep._gaussian import GaussianNetwork, check_network, labelled_sample, with_ones
+from labsupport.networks._gaussian import GaussianNetwork, check_network, labelled_sample, with_ones
 
 BATCH = 128
 

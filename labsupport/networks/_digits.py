@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from labsupport import _checks
 from labsupport._checks import Floats
-from labsupport.deep._datasets import read_images
-from labsupport.deep._settings import check_sample
-from labsupport.deep._split import split
+from labsupport._split import split
 
 
 def digits(
@@ -15,7 +14,7 @@ def digits(
     """Split 1,797 handwritten digits of 8 × 8 pixels into ``X, y, X_test, y_test``.
 
     Each row holds one image's 64 pixels, scaled to mean 0 and variance 1, and each label is a
-    class from 0 to 9. These are the images and labels of `load_sample` and `run`, in the same
+    class from 0 to 9. These are the images and labels that `deep.run` trains on, in the same
     order, but in double precision and without PyTorch.
 
     Parameters
@@ -34,9 +33,14 @@ def digits(
     >>> X.shape, y.shape, X_test.shape, y_test.shape
     ((1000, 64), (1000,), (797, 64), (797,))
     """
-    n = check_sample("digits", "true-labels", n, seed, corruption)
-    images, labels = read_images("digits")
-    drawn = split("digits", labels, n, seed, corruption)
-    X = images.reshape(len(images), -1).astype(np.float64)
+    from sklearn.datasets import load_digits  # only here: a browser is slow to fetch it
+
+    pixels, classes = load_digits(return_X_y=True)
+    X, labels = np.ascontiguousarray(pixels), classes.astype(np.int64)
+    n = _checks.count(1000 if n is None else n, "n")
+    if n > len(X):
+        raise ValueError(f"n = {n:,} is beyond the data: there are {len(X):,} digits")
+    corruption = _checks.number(corruption, "corruption", 0, 1)
+    drawn = split(labels, n, _checks.count(seed, "seed", 0), corruption)
     X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
-    return X[drawn.train], drawn.labels, X[drawn.test], labels[drawn.test]
+    return X[drawn.train], drawn.labels, X[drawn.rest], labels[drawn.rest]
