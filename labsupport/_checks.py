@@ -5,7 +5,7 @@ Rows are always matched by position. A DataFrame's index is never looked at.
 
 import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -36,29 +36,92 @@ def is_missing(cell: Any) -> bool:
     return isinstance(cell, float | np.floating) and math.isnan(cell)
 
 
-def _is_number(cell: Any) -> bool:
+def _is_number(kind: type) -> bool:
     refused = str | bytes | complex | np.ndarray | np.datetime64 | np.timedelta64
-    return hasattr(cell, "__float__") and not isinstance(cell, refused)
+    return hasattr(kind, "__float__") and not issubclass(kind, refused)
 
 
-def _fault(cell: Any) -> str | None:
-    """What keeps one cell from being a finite number, if anything."""
+def _fault(cell: Any) -> str:
+    """Why a cell is not a finite number."""
     if is_missing(cell):
         return "found NaN (a missing value)"
-    if _is_number(cell):
-        return None if math.isfinite(cell) else "found an infinite value"
+    if _is_number(type(cell)):
+        return "found an infinite value"
     what = "text" if isinstance(cell, str | bytes) else type(cell).__name__
     return f"found {what} ({cell!r}) where a number is needed; encode it as numbers or leave it out"
 
 
+def _cells(values: Any, name: str) -> NDArray[Any]:
+    """An array in which no cell has changed its meaning. A masked cell becomes NaN."""
+    try:
+        cells = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"the rows of {name} have different lengths") from None
+    if cells.dtype.kind in "US":  # NumPy turns a number or a NaN beside text into text
+        cells = np.array(values, dtype=object)
+    if np.ma.is_masked(values):
+        cells = np.where(np.ma.getmaskarray(values), np.nan, cells.astype(object))
+    return cells
+
+
+def parts(values: Any, name: str) -> list[NDArray[Any]]:
+    """The cells as one array or, for a frame of mixed types, as one array for each column.
+
+    Asked for a single array, pandas would make an object of every number, which is slow, and
+    Polars would turn dates into numbers.
+    """
+    if not hasattr(values, "columns") or len(set(getattr(values, "dtypes", ()))) < 2:
+        return [_cells(values, name)]
+    columns = (column for _, column in values.items()) if hasattr(values, "items") else values
+    found = []
+    for column in columns:
+        cells = _cells(column, name)
+        if cells.dtype.kind in "cmM" or cells.ndim > 1:
+            cells = np.fromiter(column, dtype=object)
+        found.append(cells[:, None])
+    return found
+
+
+def _numbers(cells: NDArray[Any]) -> Floats:
+    """The cells as floats, with NaN for whatever is not a number."""
+    if cells.dtype.kind in "biuf":
+        return cells.astype(np.float64, copy=False)
+    kinds = list(map(type, cells.flat))
+    verdicts = {kind: _is_number(kind) for kind in set(kinds)}
+    usable = np.fromiter(map(verdicts.get, kinds), dtype=bool).reshape(cells.shape)
+    array = np.full(cells.shape, np.nan)
+    if usable.any():
+        array[usable] = cells[usable]
+    return array
+
+
+def _suspects(cells: NDArray[Any]) -> Iterator[tuple[int, ...]]:
+    """In each column, the first infinity, and the first cell of each type that has no value."""
+    array = _numbers(cells)
+    if cells.ndim == 0:
+        if not np.isfinite(array):
+            yield ()
+        return
+    for others in np.argwhere(~np.isfinite(array).all(axis=0)).tolist():
+        column = (slice(None), *others)
+        empty = np.flatnonzero(np.isnan(array[column]))
+        # Backwards, so that the row which stays in the dictionary is the first of its type.
+        rows = empty[::-1] if cells.dtype == object else empty[:1]
+        firsts = dict(zip(map(type, cells[column][rows]), rows, strict=True))
+        for row in [*firsts.values(), *np.flatnonzero(np.isinf(array[column]))[:1]]:
+            yield int(row), *others
+
+
 def faults(values: Any, name: str) -> list[str]:
     """For each column of a table, the first cell with each kind of fault."""
-    cells = np.array(values, dtype=object)
+    found = {}
+    for j, cells in enumerate(parts(values, name)):
+        for index in _suspects(cells):
+            found[(index[0], j) if j else index] = _fault(cells[index])
     first: dict[tuple[Any, ...], str] = {}
-    for index, cell in np.ndenumerate(cells):
-        fault = _fault(cell)
-        if fault and (key := (*index[1:], fault.partition("(")[0])) not in first:
-            first[key] = f"{place(name, values, index)}: {fault}"
+    for index, fault in sorted(found.items()):
+        kind = (*index[1:], fault.partition("(")[0])
+        first.setdefault(kind, f"{place(name, values, index)}: {fault}")
     return list(first.values())
 
 
@@ -66,26 +129,49 @@ def floats(values: ArrayLike, name: str) -> Floats:
     """Finite floats of any shape. Text, missing values and infinities are refused."""
     if hasattr(values, "toarray"):
         raise TypeError(f"{name} is a sparse matrix; pass {name}.toarray()")
-    try:
-        raw = np.asarray(values)
-    except ValueError:
-        raise ValueError(f"the rows of {name} have different lengths") from None
-    if np.ma.is_masked(values):
-        raw = np.where(np.ma.asarray(values).mask, np.nan, raw)
-    if raw.dtype.kind in "cmM":
-        raise TypeError(f"{name} must hold real numbers, not {raw.dtype}")
-    if raw.dtype.kind not in "biuf":
-        raw = np.array(values, dtype=object)
-        for index, cell in np.ndenumerate(raw):
-            if is_missing(cell):
-                raw[index] = np.nan
-            elif not _is_number(cell):
-                raise ValueError(f"{place(name, values, index)}: {_fault(cell)}")
-    array = raw.astype(np.float64, copy=False)
+    found = parts(values, name)
+    if found[0].dtype.kind in "cmM":
+        raise TypeError(f"{name} must hold real numbers, not {found[0].dtype}")
+    array = _numbers(found[0]) if len(found) == 1 else np.vstack([_numbers(c).T for c in found]).T
     if not np.isfinite(array).all():
-        index = tuple(int(i) for i in np.argwhere(~np.isfinite(array))[0])
-        raise ValueError(f"{place(name, values, index)}: {_fault(array[index])}")
+        listed = faults(values, name)
+        raise ValueError(next((f for f in listed if "where a number is needed" in f), listed[0]))
     return array
+
+
+def labels(y: Any, name: str = "y") -> NDArray[Any]:
+    """One label a row, from shape (n,) or (n, 1): all of them text, or none of them."""
+    values = y if type(y) is np.ndarray else _cells(y, name)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1 or len(values) == 0:
+        raise ValueError(f"{name} must hold one label for each row, not shape {values.shape}")
+    if values.dtype == object:
+        return _plain_labels(values.tolist(), y, name)
+    if values.dtype.kind in "fmM" and (missing := np.isnan(values)).any():
+        raise _missing_label(int(missing.argmax()), y, name)
+    return values
+
+
+def _missing_label(row: int, y: Any, name: str) -> ValueError:
+    return ValueError(f"{place(name, y, (row,))}: the label is missing (NaN)")
+
+
+def _plain_labels(cells: list[Any], y: Any, name: str) -> NDArray[Any]:
+    """Labels that are stored as objects, which scikit-learn refuses, as text or as numbers."""
+    kinds = set(map(type, cells))
+    if kinds <= {str, np.str_} or kinds <= {int, bool}:
+        return np.array(cells)
+    for row, cell in enumerate(cells):
+        if is_missing(cell):
+            raise _missing_label(row, y, name)
+    text = [isinstance(cell, str) for cell in cells]
+    if any(text) and not all(text):
+        examples = f"{cells[text.index(True)]!r} and {cells[text.index(False)]!r}"
+        raise ValueError(f"{name} mixes text with other labels, such as {examples}")
+    if all(_is_number(kind) or kind is bytes for kind in kinds):
+        return np.array(cells)
+    return np.fromiter(cells, dtype=object)
 
 
 def matrix(values: ArrayLike, name: str = "X") -> Floats:

@@ -1,7 +1,9 @@
+from datetime import date
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
 
@@ -100,3 +102,97 @@ def test_a_generator_is_used_and_not_copied():
 def test_a_bad_argument_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def pandas_frame(column, dtype):
+    return pd.DataFrame({"fine": np.ones(len(column)), "c": pd.Series(column, dtype=dtype)})
+
+
+def polars_frame(column, dtype):
+    return pl.DataFrame({"fine": np.ones(len(column)), "c": pl.Series(column, dtype=dtype)})
+
+
+NUMBERS = [
+    (pandas_frame, [3, 0], "Int64"),
+    (pandas_frame, [0.5, 2.0], "Float64"),
+    (pandas_frame, [True, False], "boolean"),
+    (pandas_frame, [3, 0], "category"),
+    (pandas_frame, [3, 0], object),
+    (polars_frame, [3, 0], pl.Int64),
+    (polars_frame, [0.5, 2.0], pl.Float32),
+    (polars_frame, [True, False], pl.Boolean),
+]
+TEXT = [
+    (pandas_frame, ["7", "b"], "string"),
+    (pandas_frame, ["7", "b"], "str"),
+    (pandas_frame, ["7", "b"], "category"),
+    (polars_frame, ["7", "b"], pl.String),
+    (polars_frame, ["7", "b"], pl.Categorical),
+]
+
+
+@pytest.mark.parametrize(("make", "column", "dtype"), NUMBERS)
+def test_every_kind_of_numeric_column_reads_as_a_plain_array_does(make, column, dtype):
+    assert np.array_equal(_checks.matrix(make(column, dtype)), np.c_[[1, 1], column])
+    holed = make([*column, None, None], dtype)
+    assert _checks.faults(holed, "X") == ["X, column 'c', row 2: found NaN (a missing value)"]
+    for values in (holed, holed[["c"]], holed["c"]):
+        with pytest.raises(ValueError, match=r"column 'c'\)?, row 2: found NaN"):
+            _checks.matrix(values)
+
+
+@pytest.mark.parametrize(("make", "column", "dtype"), TEXT)
+def test_every_kind_of_text_column_is_refused_even_if_it_looks_like_numbers(make, column, dtype):
+    table = make([None, *column], dtype)
+    plain = _checks.faults([[1, cell] for cell in [None, *column]], "X")
+    assert _checks.faults(table, "X") == [f.replace("column 1", "column 'c'") for f in plain]
+    with pytest.raises(ValueError, match=r"column 'c', row 1: found text \('7'\)"):
+        _checks.matrix(table)
+
+
+@pytest.mark.parametrize("dtype", [pl.Date, pl.Datetime("ns")])
+def test_a_polars_date_is_not_taken_for_a_number(dtype):
+    with pytest.raises(ValueError, match="column 'c', row 0: found date"):
+        _checks.matrix(polars_frame([date(2020, 1, 1)], dtype))
+
+
+def test_faults_are_those_that_a_walk_through_every_cell_meets_first():
+    rng = np.random.default_rng(0)
+    pool = [1, 2.5, True, None, np.nan, pd.NA, np.inf, -np.inf, "a", "b"]
+    kinds = [None] * 3 + ["NaN"] * 3 + ["an infinite"] * 2 + ["text"] * 2
+    for _ in range(50):
+        picks, first = rng.integers(len(pool), size=(6, 3)), {}
+        for (row, column), pick in np.ndenumerate(picks):
+            if kind := kinds[pick]:
+                first.setdefault((column, kind), f"X, column {column}, row {row}: found {kind}")
+        cells = np.array(pool, dtype=object)[picks]
+        for table in (cells, pd.DataFrame(cells).infer_objects()):
+            found = _checks.faults(table, "X")
+            assert all(f.startswith(s) for f, s in zip(found, first.values(), strict=True))
+
+
+@pytest.mark.parametrize(("make", "column", "dtype"), NUMBERS + TEXT)
+def test_labels_from_any_column_are_a_plain_array_and_none_may_be_missing(make, column, dtype):
+    table = make(column, dtype)
+    for given in (table["c"], table[["c"]], column, np.array(column, dtype=object)):
+        found = _checks.labels(given, "y")
+        assert (found.tolist(), found.dtype.kind) == (column, np.array(column).dtype.kind)
+    with pytest.raises(ValueError, match=r"y \(column 'c'\), row 2: the label is missing"):
+        _checks.labels(make([*column, None], dtype)["c"], "y")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (["a", np.nan], "y, row 1: the label is missing"),
+        (np.ma.masked_equal([1, 2], 2), "y, row 1: the label is missing"),
+        (np.array(["2020", "NaT"], dtype="datetime64[Y]"), "y, row 1: the label is missing"),
+        (["a", 1], "y mixes text with other labels, such as 'a' and 1"),
+        (np.ones((2, 2)), r"one label for each row, not shape \(2, 2\)"),
+        ([], "one label for each row"),
+        (None, "one label for each row"),
+    ],
+)
+def test_bad_labels_are_refused_with_the_cause(given, message):
+    with pytest.raises(ValueError, match=message):
+        _checks.labels(given, "y")

@@ -19,7 +19,11 @@ class Labels:
 
 def encode(y: ArrayLike) -> tuple[Labels, NDArray[np.int8]]:
     """The labels, and one sign per row: +1 for the larger of two labels."""
-    values = _column(y)
+    if y is None:
+        raise ValueError("y is None, but fitting needs one label for each row")
+    values = _checks.labels(y, "y")
+    if values.dtype.kind in "fc":
+        _checks.floats(values, "y")
     differs = values != values[0]
     other = int(differs.argmax())
     if (differs & (values != values[other])).any():
@@ -41,32 +45,6 @@ def encode(y: ArrayLike) -> tuple[Labels, NDArray[np.int8]]:
         labels = Labels(classes, classes)
     positive = ~differs if values[0] == labels.pair[1] else differs
     return labels, 2 * positive.view(np.int8) - 1
-
-
-def _column(y: ArrayLike) -> NDArray[Any]:
-    if y is None:
-        raise ValueError("y is None, but fitting needs one label for each row")
-    try:
-        values = np.asarray(y)
-    except ValueError:
-        raise ValueError("y must hold one label for each row") from None
-    if values.ndim == 2 and values.shape[1] == 1:
-        values = values[:, 0]
-    if values.ndim != 1 or len(values) == 0:
-        raise ValueError(f"y must have shape (n,) or (n, 1) with n ≥ 1, not {values.shape}")
-    if values.dtype.kind in "fc" or np.ma.is_masked(y):
-        _checks.floats(y, "y")
-    elif values.dtype.kind in "OUS":
-        # NumPy turns a NaN in a list of strings into the text "nan", so look at the original.
-        cells = np.array(y, dtype=object).ravel().tolist()
-        if any(map(_checks.is_missing, set(cells))):
-            row = next(i for i, cell in enumerate(cells) if _checks.is_missing(cell))
-            raise ValueError(f"y, row {row}: found NaN (a missing value)")
-        if values.dtype.kind == "O" and not isinstance(cells[0], str):
-            # scikit-learn's metrics refuse numbers and booleans that are stored as objects.
-            plain = np.array(cells)
-            values = plain if plain.dtype.kind in "biuf" else values
-    return values
 
 
 def _pair_around(only: NDArray[Any]) -> NDArray[Any]:

@@ -210,7 +210,7 @@ def test_bad_samples_are_refused_and_the_earlier_fit_is_kept(case):
         (X, ["a"] * 29 + [np.nan], "y, row 29"),
         (X, pd.array([True] * 29 + [None]), "y, row 29"),
         (X, y[:-1], "X has 30 rows and y has 29"),
-        (X, np.c_[y, y], "y must have shape"),
+        (X, np.c_[y, y], "y must hold one label for each row"),
         (X[:0], y[:0], "empty"),
     ]:
         with pytest.raises(ValueError, match=message):
