@@ -103,7 +103,7 @@ def _suspects(cells: NDArray[Any]) -> Iterator[tuple[int, ...]]:
             yield ()
         return
     for others in np.argwhere(~np.isfinite(array).all(axis=0)).tolist():
-        column = (slice(None), *others)
+        column: Any = (slice(None), *others)
         empty = np.flatnonzero(np.isnan(array[column]))
         # Backwards, so that the row which stays in the dictionary is the first of its type.
         rows = empty[::-1] if cells.dtype == object else empty[:1]

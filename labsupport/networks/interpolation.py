@@ -32,12 +32,12 @@ class Memorizer:
         X = _checks.matrix(X)
         if X.shape[1] != len(self.direction):
             raise ValueError(f"X has {X.shape[1]} columns, not {len(self.direction)}")
-        positions = X @ self.direction
-        # In blocks, because there are as many units as training points.
-        blocks = np.array_split(positions, 1 + len(X) * len(self.weights) // 2**22)
-        return np.concatenate(
-            [np.maximum(block[:, None] - self.thresholds, 0) @ self.weights for block in blocks]
-        )
+        # The units add up to a broken line, so go on from the last corner before each position.
+        positions, order = X @ self.direction, np.argsort(self.thresholds)
+        corners, slopes = self.thresholds[order], np.cumsum(self.weights[order])
+        heights = np.r_[0, np.cumsum(slopes[:-1] * np.diff(corners))]
+        last = np.maximum(np.searchsorted(corners, positions) - 1, 0)
+        return heights[last] + slopes[last] * np.maximum(positions - corners[last], 0)
 
 
 def memorize(X: ArrayLike, y: ArrayLike, *, rng: Seed = None) -> Memorizer:
@@ -64,15 +64,16 @@ def memorize(X: ArrayLike, y: ArrayLike, *, rng: Seed = None) -> Memorizer:
     """
     X, y = _checks.matrix(X), _checks.vector(y)
     _checks.same_length(X=X, y=y)
-    inputs, first, group = np.unique(X, axis=0, return_index=True, return_inverse=True)
-    twin = first[group.ravel()]
+    seen: dict[bytes, int] = {}  # adding 0 below turns −0.0 into 0.0
+    twin = np.array([seen.setdefault((row + 0).tobytes(), i) for i, row in enumerate(X)])
+    first = np.unique(twin)
     if (clash := np.flatnonzero(y != y[twin])).size:
         raise ValueError(
             f"rows {twin[clash[0]]} and {clash[0]} of X are equal but their y differ: "
             "no function fits both"
         )
     direction = _checks.generator(rng).normal(size=(X.shape[1],))
-    positions = inputs @ direction
+    positions = (X @ direction)[first]
     order = np.argsort(positions)
     corners = np.r_[positions.min() - max(1, np.abs(positions).max()), positions[order]]
     with np.errstate(all="ignore"):  # a tie gives NaN, which fails the check below
