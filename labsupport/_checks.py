@@ -182,7 +182,11 @@ def matrix(values: ArrayLike, name: str = "X") -> Floats:
     if array.ndim != 2:
         raise ValueError(f"{name} must have shape (n, p) or (n,), not {array.shape}")
     if array.size == 0:
-        raise ValueError(f"{name} is empty: its shape is {array.shape}")
+        lacking = "feature" if len(array) else "row"
+        raise ValueError(  # in the words that scikit-learn's estimator checks look for
+            f"{name} is empty: it has 0 {lacking}(s) (shape={array.shape}) while a minimum of 1 is "
+            "required."
+        )
     return array
 
 

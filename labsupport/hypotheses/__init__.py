@@ -12,9 +12,10 @@ from ._base import HypothesisClass
 from ._halfplanes import HalfPlanes
 from ._line import Intervals, Stumps, Thresholds
 from ._rectangles import Rectangles
-from ._trigonometric import Trigonometric, TrigonometricPath, trigonometric_errors
+from ._trigonometric import Coefficients, Trigonometric, TrigonometricPath, trigonometric_errors
 
 __all__ = [
+    "Coefficients",
     "HalfPlanes",
     "HypothesisClass",
     "Intervals",

@@ -11,6 +11,7 @@ from .. import _checks
 from .._checks import Floats
 from .._estimator import BaseEstimator, ClassifierMixin, NotFittedError
 from ._labels import Labels, encode
+from ._rounding import check_whole_numbers
 
 # Weights have one row per point and one column per weight vector, so that each step of an
 # algorithm works on all the vectors at once. Signs are held in small integers, the rest in floats.
@@ -41,19 +42,22 @@ class HypothesisClass(ClassifierMixin, BaseEstimator):
     ...     "Positive inside a disc centred on the origin."
     ...     def candidates(self, X):
     ...         for radius in [-1, *np.linalg.norm(X, axis=1)]:
-    ...             yield lambda Z: np.linalg.norm(Z, axis=1) <= radius
+    ...             yield lambda Z, radius=radius: np.linalg.norm(Z, axis=1) <= radius
     >>> Discs().fit([[0, 1], [2, 0], [3, 3]], ["yes", "yes", "no"]).predict([[1, 1], [5, 0]])
     array(['yes', 'no'], dtype='<U3')
     """
 
     _n_features: int | None = None  # None: any number
+    _order_suffices = False  # whether only the order of each feature's values matters
 
     def candidates(self, X: Floats) -> Iterable[Callable[[Floats], ArrayLike]]:
         """Yield members of the class that between them give every labeling it can give ``X``.
 
         ``X`` has shape (n, p). A member is a function from such an array to one prediction per
         row, as booleans or as ±1. The same ``X`` must give the same members in the same order.
-        Repeats do no harm. The built-in classes have faster methods and do not use this one.
+        Repeats do no harm. A ``lambda`` made in a loop should bind the loop's variables as
+        defaults, or it will see their later values. The built-in classes have faster methods and
+        do not use this one.
         """
         raise NotImplementedError(f"{type(self).__name__} does not define candidates(self, X)")
 
@@ -76,11 +80,12 @@ class HypothesisClass(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The fitted member's label for each row."""
         self._require_fit()
-        points = self._points(X)
+        points = self._points(X, searched=False)
         if points.shape[1] != self.n_features_in_:
+            hint = ". Reshape your data: one row is [[x₁, x₂, …]]" if points.shape[1] == 1 else ""
             raise ValueError(
                 f"X has {points.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
+                f"{self.n_features_in_} features as input{hint}"
             )
         names, fitted = column_names(X), getattr(self, "feature_names_in_", None)
         if names is not None and fitted is not None and names != list(fitted):
@@ -101,7 +106,12 @@ class HypothesisClass(ClassifierMixin, BaseEstimator):
 
         Returns
         -------
-        A float, or an array of shape (draws,).
+        float, or ndarray of shape (draws,)
+            One supremum for each weight vector.
+
+        See Also
+        --------
+        labsupport.complexity.empirical_rademacher : The mean over random signs, divided by n.
         """
         return self._in_batches(self._supremum, X, weights)
 
@@ -143,14 +153,17 @@ class HypothesisClass(ClassifierMixin, BaseEstimator):
             )
         return np.array(rows)
 
-    def _points(self, X: ArrayLike) -> Floats:
+    def _points(self, X: ArrayLike, searched: bool = True) -> Floats:
+        """Checked inputs. If the class is ``searched`` on them, rounding must not matter."""
         points = _checks.matrix(X)
         if self._n_features not in (None, points.shape[1]):
             wanted = "1 feature" if self._n_features == 1 else f"{self._n_features} features"
             raise ValueError(
                 f"{type(self).__name__} takes {wanted}, but X has {points.shape[1]} "
-                f"(its shape is {np.shape(X)})"
+                f"(its shape is {np.asarray(X).shape})"
             )
+        if searched:
+            check_whole_numbers(X, points, order_suffices=self._order_suffices)
         return points
 
     def _in_batches(

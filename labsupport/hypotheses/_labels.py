@@ -20,7 +20,7 @@ class Labels:
 def encode(y: ArrayLike) -> tuple[Labels, NDArray[np.int8]]:
     """The labels, and one sign per row: +1 for the larger of two labels."""
     if y is None:
-        raise ValueError("y is None, but fitting needs one label for each row")
+        raise ValueError("fitting requires y to be passed, but the target y is None")
     values = _checks.labels(y, "y")
     if values.dtype.kind in "fc":
         _checks.floats(values, "y")
@@ -29,9 +29,10 @@ def encode(y: ArrayLike) -> tuple[Labels, NDArray[np.int8]]:
     if (differs & (values != values[other])).any():
         found = list(dict.fromkeys(values.tolist()))
         shown = ", ".join(map(repr, found[:4])) + (", …" if len(found) > 4 else "")
+        fractional = values.dtype.kind == "f" and (values % 1).any()
         raise ValueError(
-            f"y has {len(found)} different labels ({shown}), but this classifier is binary: "
-            "it takes at most two classes"
+            f"y has {len(found)} different labels ({shown}). Only binary classification is "
+            f"supported.{' This target looks continuous.' if fractional else ''}"
         )
     if other == 0:
         labels = Labels(values[:1].copy(), _pair_around(values[:1]))

@@ -39,6 +39,7 @@ class OneDimensional(HypothesisClass):
     """A classifier of one feature, described by the points where its prediction changes."""
 
     _n_features = 1
+    _order_suffices = True
     cuts_: Floats
     first_sign_: int
 
@@ -161,6 +162,8 @@ class Stumps(HypothesisClass):
     >>> stump.feature_, stump.threshold_, stump.sign_
     (1, 2.0, -1)
     """
+
+    _order_suffices = True
 
     def vc_dimension(self, n_features: int | None = None) -> int:
         """The largest d with C(d, ⌊d/2⌋) ≤ 2p, for p features (by default, those of the fit).

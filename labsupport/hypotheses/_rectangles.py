@@ -30,6 +30,7 @@ class Rectangles(HypothesisClass):
     """
 
     _n_features = 2
+    _order_suffices = True
 
     def vc_dimension(self, n_features: int | None = None) -> int:
         """4: of five points, one lies in the smallest rectangle round the other four."""

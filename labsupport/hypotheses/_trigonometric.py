@@ -15,6 +15,7 @@ from .._checks import Floats
 from ._base import Weights, column_names
 from ._labels import encode
 from ._line import OneDimensional, subsets
+from ._rounding import check_remainders
 from ._sequences import (
     best_arcs,
     best_intervals,
@@ -77,7 +78,9 @@ class Trigonometric(OneDimensional):
     def supremum_by_degree(self, X: ArrayLike, weights: ArrayLike) -> Floats:
         """:meth:`supremum` for each degree from 0 to ``degree``, for the price of the last.
 
-        The result has shape (degree + 1,), or (draws, degree + 1) for many weight vectors.
+        Returns
+        -------
+        ndarray of shape (degree + 1,), or (draws, degree + 1) for many weight vectors
         """
         degrees = np.arange(self._degree() + 1)
         found = self._in_batches(self._suprema, X, weights)
@@ -86,8 +89,11 @@ class Trigonometric(OneDimensional):
     def coefficients(self) -> Coefficients:
         """A polynomial whose sign gives the fitted prediction at every training point.
 
-        The result has fields ``constant``, ``cos`` and ``sin``, and can be called on x. It is
-        positive where the prediction is the larger label, and its zeros are the cuts.
+        Returns
+        -------
+        Coefficients
+            It can be called on x. It is positive where the prediction is the larger label, and
+            its zeros are the cuts.
 
         Raises
         ------
@@ -125,8 +131,10 @@ class Trigonometric(OneDimensional):
     def _degree(self) -> int:
         return _checks.count(self.degree, "degree", 0)
 
-    def _points(self, X: ArrayLike) -> Floats:
-        points = super()._points(X)
+    def _points(self, X: ArrayLike, searched: bool = True) -> Floats:
+        points = super()._points(X, searched)
+        if searched:
+            check_remainders(points[:, 0])
         points = points - np.floor(points)
         points[points == 1] = 0  # a tiny negative x rounds up to 1
         return points
@@ -238,9 +246,20 @@ class TrigonometricPath:
 def trigonometric_errors(x: ArrayLike, y: ArrayLike) -> NDArray[np.int64]:
     """The fewest training errors for degree 0, 1, 2, …, until they stop falling.
 
-    Every higher degree has as many errors as the last entry. That entry is 0 unless equal
-    points carry different labels. The time is that of sorting ``x``.
+    The time is that of sorting ``x``.
 
+    Returns
+    -------
+    ndarray of int
+        Entry j belongs to degree j. Every higher degree has as many errors as the last entry,
+        which is 0 unless equal points carry different labels.
+
+    See Also
+    --------
+    TrigonometricPath : The classifiers that make these errors.
+
+    Examples
+    --------
     >>> trigonometric_errors([0.1, 0.3, 0.5, 0.7, 0.7], [1, -1, 1, -1, 1])
     array([2, 1])
     """

@@ -109,6 +109,8 @@ def test_counts_suprema_and_fits_equal_those_of_a_full_listing(model, p, listing
     rng = np.random.default_rng(list(POINTS).index(points))
     for n in (1, 2, 3, 5, 7, 8, 9, 9, 6):
         X = POINTS[points](rng, (n, p))
+        if isinstance(model, Trigonometric) and points in ("subnormal", "all sizes"):
+            X %= 1  # test_scales.py has the samples that this would change
         labelings = check(model, X, listing, rng)
     assert np.array_equal(dichotomies(model, X), labelings)
 
