@@ -2,14 +2,42 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 __all__ = ["Bound", "Estimate"]
 
 
+class _Number:
+    """Formats, rounds and orders as ``float(self)`` does. ``==`` is left to compare every field."""
+
+    def __float__(self) -> float:
+        raise NotImplementedError
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+    def __round__(self, ndigits: int | None = None) -> float:
+        return round(float(self), ndigits)
+
+    def __lt__(self, other: Any) -> bool:
+        return float(self) < other
+
+    def __le__(self, other: Any) -> bool:
+        return float(self) <= other
+
+    def __gt__(self, other: Any) -> bool:
+        return float(self) > other
+
+    def __ge__(self, other: Any) -> bool:
+        return float(self) >= other
+
+
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(_Number):
     """A number that says how it was obtained.
+
+    It can be formatted, rounded and ordered as its ``value`` can, which ignores ``stderr``.
+    It equals only another estimate with the same four fields, and never a plain number.
 
     Attributes
     ----------
@@ -25,8 +53,11 @@ class Estimate:
 
     Examples
     --------
-    >>> Estimate(0.3152, 0.004, "monte-carlo", draws=200)
+    >>> estimate = Estimate(0.3152, 0.004, "monte-carlo", draws=200)
+    >>> estimate
     0.3152 ± 0.004 (monte-carlo, 200 draws)
+    >>> f"{estimate:.1%}", round(estimate, 2), estimate < 0.5
+    ('31.5%', 0.32, True)
     """
 
     value: float
@@ -44,8 +75,10 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Bound:
+class Bound(_Number):
     """An upper bound that shows its terms. It is never clipped at 1.
+
+    It can be formatted, rounded and ordered as its ``total`` can.
 
     Attributes
     ----------
