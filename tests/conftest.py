@@ -10,18 +10,9 @@ SLOWEST = ("test_lite", "test_runner", "test_cells", "test_download")
 
 
 @pytest.fixture(scope="session")
-def shared():
-    """The folder of outside test files, which lies beside the checkout if at all."""
-    folder = ROOT.parent / "shared"
-    if not (folder / "reference.json").exists():
-        pytest.skip("the outside test files in ../shared are absent")
-    return folder
-
-
-@pytest.fixture(scope="session")
-def reference(shared):
+def reference():
     """``reference(kind)`` lists the independently computed cases of that kind."""
-    cases = json.loads((shared / "reference.json").read_text(encoding="utf-8"))["cases"]
+    cases = json.loads((ROOT / "tests" / "reference.json").read_text(encoding="utf-8"))["cases"]
 
     def of_kind(kind):
         found = [case for case in cases if case["kind"] == kind]
