@@ -19,7 +19,7 @@ def main(names: list[str]) -> int:
     for name in names or areas:
         for comparison in importlib.import_module(f"benchmarks.{name}").comparisons():
             print(comparison.row(), flush=True)
-            missed |= comparison.ratio < (comparison.target or 0)
+            missed |= comparison.missed
     return int(missed)
 
 

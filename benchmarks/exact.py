@@ -93,7 +93,8 @@ def _every_degree() -> Iterator[Comparison]:
             sort_seconds,
             1 / 5,
             f"{seconds / sort_seconds:.1f} argsorts for {len(errors):,} degrees; "
-            f"peak {peak:.0f} MB (limit 300 MB, {'met' if peak < 300 else '**missed**'})",
+            f"peak {peak:.0f} MB (limit 300 MB)",
+            over_limit=peak >= 300,
         )
 
 

@@ -16,16 +16,20 @@ class Comparison:
     peer_seconds: float
     target: float | None = None
     note: str = ""
+    over_limit: bool = False  # a limit that the note states, such as one on memory, was passed
 
     @property
     def ratio(self) -> float:
         return self.peer_seconds / self.ours_seconds
 
+    @property
+    def missed(self) -> bool:
+        return self.over_limit or self.ratio < (self.target or 0)
+
     def row(self) -> str:
         """One row of the Markdown table."""
-        target = "none"
-        if self.target is not None:
-            target = f"{self.target:g}×, {'met' if self.ratio >= self.target else '**missed**'}"
+        target = "none" if self.target is None else f"{self.target:g}×"
+        target += ", **missed**" if self.missed else ""
         ratio = f"{self.ratio:,.0f}" if self.ratio >= 20 else f"{self.ratio:.2f}"
         times = [_duration(self.ours_seconds), _duration(self.peer_seconds)]
         return f"| {' | '.join([self.work, self.peer, *times, ratio + '×', target, self.note])} |"
