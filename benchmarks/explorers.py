@@ -10,8 +10,7 @@ from matplotlib import pyplot
 from benchmarks.harness import Comparison, cpu_seconds
 from labsupport import plots
 from labsupport.explorers import View
-from labsupport.explorers._display import load
-from labsupport.explorers._widgets import widget
+from labsupport.explorers.tooling import load, widget
 from tools import browser
 from tools.pages import ROOT, pages
 

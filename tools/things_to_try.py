@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from labsupport.explorers import Control, Explorer
-from labsupport.explorers._display import load
+from labsupport.explorers.tooling import load
 
 SHOWN = re.compile(r'explorers\.show\("(\w+)"\)')
 State = tuple[int, ...]  # the position of each control

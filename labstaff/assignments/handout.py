@@ -11,7 +11,7 @@ from typing import Any
 
 from labstaff.assignments.master import Master
 from labsupport._install import install_cell
-from labsupport.coursework._numbers import digest, draw, plain_id
+from labsupport.coursework.staff import digest, draw, plain_id
 
 # A notebook gets the earliest format that can hold it, so that students need not upgrade.
 _PRINTED_NUMBERS, _TYPED_ID = 1, 2

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from labsupport.coursework._judge import CHECK_ARGUMENTS, Task, require_format
+from labsupport.coursework.staff import CHECK_ARGUMENTS, Task, require_format
 
 _FENCE = re.compile(r"(`{3,})\s*(.*?)\s*")
 _FRONT = re.compile(r"---\nformat: *(\d+) *\n---\n")

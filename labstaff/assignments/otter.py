@@ -14,7 +14,7 @@ from labstaff.assignments.handout import numbers_for
 from labstaff.assignments.master import Exercise, load
 from labstaff.assignments.scoring import parts_earned
 from labstaff.assignments.stamps import is_sealed, issued
-from labsupport.coursework._judge import Key, judge
+from labsupport.coursework.staff import Key, judge
 
 _REQUIREMENTS = ["numpy", "scipy", "scikit-learn", "matplotlib", "ipywidgets", "joblib", "tqdm"]
 _REQUIREMENTS += ["pooch"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from labstaff.assignments.master import part_check
-from labsupport.coursework._judge import Key, Task, judge
+from labsupport.coursework.staff import Key, Task, judge
 
 
 def parts_earned(

@@ -5,7 +5,7 @@ from typing import Any
 
 from labstaff.assignments.handout import class_seal, class_stamp, numbers_for, seal
 from labstaff.assignments.master import Master
-from labsupport.coursework._numbers import numbers_in
+from labsupport.coursework.staff import numbers_in
 
 
 def is_sealed(master: Master, stamp: Mapping[str, Any], secret: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from labstaff.assignments.handout import numbers_for
 from labstaff.assignments.master import Exercise, Master
 from labstaff.assignments.scoring import parts_earned
-from labsupport.coursework._judge import Key, Verdict, describe, judge
+from labsupport.coursework.staff import Key, Verdict, describe, judge
 
 
 def _faults(master: Master, variant: int) -> Iterator[str]:

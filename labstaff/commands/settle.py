@@ -26,7 +26,7 @@ def main(args: argparse.Namespace) -> int:
     from labstaff.marks.gradebook import opened
     from labstaff.marks.ledger import Outputs
     from labstaff.pages.write import write_pages
-    from labsupport.coursework._numbers import plain_id
+    from labsupport.coursework.staff import plain_id
 
     if both := set(map(plain_id, args.keep)) & set(map(plain_id, args.drop)):
         raise ValueError(f"{min(both)} is under both --keep and --drop")

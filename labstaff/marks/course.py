@@ -9,7 +9,7 @@ from typing import Any
 
 from labstaff.submissions.roster import Student
 from labstaff.tables import read_text
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 FORMAT = 1
 

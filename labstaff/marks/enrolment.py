@@ -8,7 +8,7 @@ from labstaff.marks.ledger import Record
 from labstaff.submissions import people
 from labstaff.submissions.index import Index
 from labstaff.submissions.roster import Student
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 
 def by_file(book: Gradebook, students: list[Student]) -> people.Way:

@@ -26,7 +26,7 @@ from labstaff.marks.views import (
 )
 from labstaff.submissions.roster import Student
 from labstaff.tables import to_number, write_table
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 
 @contextlib.contextmanager

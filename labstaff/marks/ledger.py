@@ -11,9 +11,8 @@ from typing import Any
 
 from labstaff.submissions.labels import Label, label_of
 from labstaff.submissions.roster import Student
-from labstaff.tables import write_file
-from labsupport.coursework._judge import FORMAT, require_format
-from labsupport.coursework._numbers import plain_id
+from labsupport._files import write_file
+from labsupport.coursework.staff import FORMAT, plain_id, require_format
 
 Row = dict[str, str]
 GRADES = ""  # the key of a student's line in the gradebook; the others are questions' names

@@ -18,7 +18,7 @@ from labstaff.marks.views import (
     same,
 )
 from labstaff.tables import fold, read_table
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 _REPORTS = {FOUND, TYPED, SETTLE, SUBMISSION}
 NEVER_TYPED = {"student", "question", "answer", "max_mark", VERSION, *_REPORTS}

@@ -10,7 +10,7 @@ from labstaff.marks.gradebook import Gradebook
 from labstaff.marks.ledger import GRADES, Record
 from labstaff.marks.views import SETTLE
 from labstaff.tables import some, to_number
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 _MOST_NAMED = 5
 

@@ -24,9 +24,9 @@ from labstaff.submissions.files import File
 from labstaff.submissions.index import Index
 from labstaff.submissions.notebook import Cell, Ungradable, is_for, read_cells, read_stamp, typed_id
 from labstaff.submissions.roster import Student
-from labstaff.tables import write_file
 from labsupport import __version__
-from labsupport.coursework._judge import FORMAT, Verdict, describe, require_format
+from labsupport._files import write_file
+from labsupport.coursework.staff import FORMAT, Verdict, describe, require_format
 
 
 @dataclass

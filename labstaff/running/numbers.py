@@ -9,7 +9,7 @@ from labstaff.assignments.stamps import is_sealed, is_unaltered, issued
 from labstaff.submissions.index import Index
 from labstaff.submissions.notebook import Ungradable
 from labstaff.submissions.roster import Student
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 _NOT_OWN = "This notebook has another student's numbers. It was graded on your own."
 

@@ -26,7 +26,7 @@ import psutil
 
 from labstaff.assignments.scoring import parts_earned
 from labstaff.running.unattended import quiet_shell, set_limit
-from labsupport.coursework._judge import (
+from labsupport.coursework.staff import (
     BLANK,
     Key,
     Task,

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from labstaff.assignments.handout import LAST_CELL, PLACEHOLDER
 from labstaff.assignments.master import Master
 from labstaff.submissions.notebook import PICTURE_TYPES, Cell
-from labstaff.tables import write_file
-from labsupport.coursework._judge import FORMAT
+from labsupport._files import write_file
+from labsupport.coursework.staff import FORMAT
 
 _MARKER = re.compile(r"^[\s*#_]*Your answer \((\w+)\):?(?:\*\*|__)?:?", re.M)
 _PICTURE = re.compile(

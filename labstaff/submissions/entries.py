@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from labstaff.submissions.files import DOCUMENTS, File
 from labstaff.submissions.roster import Student
 from labstaff.tables import some
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 
 @dataclass

@@ -9,7 +9,7 @@ from labstaff.submissions.files import COPY
 from labstaff.submissions.labels import Label, label_of
 from labstaff.submissions.roster import Student
 from labstaff.tables import file_name, fold
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 _WORD = re.compile(r"[^\W_]+")
 _DATE = re.compile(r"(?<!\d)(19|20)\d\d([-_.]\d\d){2,5}(?!\d)")

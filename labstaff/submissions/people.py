@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from labstaff.submissions.roster import Student
 from labstaff.tables import fold
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 Way = Callable[[Student], Iterable[object]]
 

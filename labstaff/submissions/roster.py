@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from labstaff.tables import Table, fold, read_table
-from labsupport.coursework._numbers import plain_id
+from labsupport.coursework.staff import plain_id
 
 # Folded column names. The first of _IDS that the file fills in identifies the students.
 _PROPER_IDS = ["id", "studentid", "studentnumber", "sid", "userid", "idnumber", "sisuserid"]
