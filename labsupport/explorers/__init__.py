@@ -17,6 +17,7 @@ from labsupport.explorers._definition import Control, Explorer
 from labsupport.explorers._display import show
 from labsupport.explorers._marks import (
     Axis,
+    Mark,
     Panel,
     View,
     area,
@@ -32,6 +33,7 @@ __all__ = [
     "Axis",
     "Control",
     "Explorer",
+    "Mark",
     "Panel",
     "View",
     "area",

@@ -65,7 +65,10 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """Lines, points or filled polygons. NaN separates one line or polygon from the next."""
+    """Lines, points or filled polygons. NaN separates one line or polygon from the next.
+
+    Make one with :func:`line`, :func:`points`, :func:`area` or their like.
+    """
 
     kind: Literal["line", "points", "area"]
     x: Floats
