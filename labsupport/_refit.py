@@ -1,12 +1,13 @@
 """Fit fresh copies of any estimator to many samples and collect their predictions."""
 
 import copy
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from sklearn.base import clone
+from sklearn.utils.parallel import Parallel, delayed  # these carry set_config to the workers
 
 from labsupport import _checks
 from labsupport._checks import Floats
@@ -52,15 +53,21 @@ def refit(
     ``n_jobs`` cannot change the result. Seeds come from a generator of their own, so every
     estimator sees the same samples.
     """
-    seeds = np.random.default_rng(copy.deepcopy(rng).integers(2**63))
     jobs = (
-        delayed(_fit_and_predict)(estimator, X, y, X_test, int(seeds.integers(2**31)))
-        for X, y in samples
+        delayed(_fit_and_predict)(estimator, X, y, X_test, seed)
+        for seed, (X, y) in zip(seeds(rng), samples, strict=False)
     )
     return np.array(Parallel(n_jobs=n_jobs)(jobs))
 
 
-def _fit_and_predict(estimator: Any, X: Any, y: Floats, X_test: Any, seed: int) -> Floats:
+def seeds(rng: np.random.Generator) -> Iterator[int]:
+    """Endless seeds, which leave ``rng`` where it was."""
+    own = np.random.default_rng(copy.deepcopy(rng).integers(2**63))
+    return iter(lambda: int(own.integers(2**31)), None)
+
+
+def seeded_copy(estimator: Any, seed: int) -> Any:
+    """An unfitted copy, in which each ``random_state`` that was None is set."""
     model = clone(estimator, safe=False)  # a deep copy, if it is not scikit-learn's kind
     if hasattr(model, "get_params") and hasattr(model, "set_params"):
         unseeded = [
@@ -70,6 +77,11 @@ def _fit_and_predict(estimator: Any, X: Any, y: Floats, X_test: Any, seed: int) 
         ]
         if unseeded:
             model.set_params(**{name: seed + i for i, name in enumerate(unseeded)})
+    return model
+
+
+def _fit_and_predict(estimator: Any, X: Any, y: Floats, X_test: Any, seed: int) -> Floats:
+    model = seeded_copy(estimator, seed)
     returned = model.fit(X, y)
     if hasattr(returned, "predict"):  # the model itself, or a separate fitted object
         predict = returned.predict
@@ -85,11 +97,16 @@ def _fit_and_predict(estimator: Any, X: Any, y: Floats, X_test: Any, seed: int) 
     return predictions.copy()
 
 
+def complaint(error: Exception) -> str:
+    """The first line of an estimator's error, less any row number, which counts in a resample."""
+    return re.sub(r", row \d+", "", str(error).strip().partition("\n")[0])
+
+
 def name_the_cause(error: Exception, **tables: Any) -> None:
     """Raise a clearer error in place of an estimator's, if some columns could explain it."""
     if causes := _causes(str(error), **tables):
-        said = str(error).strip().partition("\n")[0]
-        raise ValueError(f"the estimator failed ({said}). Likely cause: {causes}") from error
+        message = f"the estimator failed ({complaint(error)}). Likely cause: {causes}"
+        raise ValueError(message) from error
 
 
 def _causes(message: str, **tables: Any) -> str:
@@ -106,7 +123,7 @@ def _causes(message: str, **tables: Any) -> str:
         )
     found = []
     for name, table in tables.items():
-        if not hasattr(table, "toarray") and table.ndim <= 2:
+        if not hasattr(table, "toarray") and len(table.shape) <= 2:
             found += _checks.faults(table, name)
     if "NaN" in message or "NAType" in message or "infinit" in message:
         likely = [fault for fault in found if "found NaN" in fault or "infinite" in fault]

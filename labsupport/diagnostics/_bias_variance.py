@@ -1,5 +1,7 @@
-"""The bootstrap's estimate of variance, scored on the rows that each resample left out."""
+"""Variance, from the disagreement between fits to disjoint halves of the rows."""
 
+import itertools
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +10,11 @@ from numpy.typing import ArrayLike
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
-from labsupport.diagnostics._report import Report, bars
-from labsupport.diagnostics._task import ERROR_RATE, Rows, Task
+from labsupport.diagnostics import _splits
+from labsupport.diagnostics._fitting import Fit, run
+from labsupport.diagnostics._losses import ERROR_RATE, loss_for
+from labsupport.diagnostics._report import Finding, bars, count_of, prose
+from labsupport.diagnostics._task import Task
 from labsupport.plots import typeset
 
 if TYPE_CHECKING:
@@ -17,52 +22,57 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class ErrorSplit(Report):
-    """An error on unseen rows, and the two parts that add up to it.
+class ErrorSplit(Finding):
+    """The error of a method at one sample size, and the two parts that add up to it.
 
     Attributes
     ----------
     loss
-        The mean loss of a fit on a row that its resample left out.
+        The mean loss of a fit on rows that it did not see.
     bias_squared_plus_noise
         The part that the fits share. Without the truth, the two cannot be told apart.
     variance
         The part that comes from their disagreement.
     loss_name
         ``"error rate"`` or ``"mean squared error"``.
+    n_fitted, unit
+        The sample size that all three describe, and whether it counts each ``"row"`` or each
+        ``"group"``.
+    warnings
+        Each reason to doubt the result.
     """
 
     loss: float
     bias_squared_plus_noise: float
     variance: float
     loss_name: str
+    n_fitted: int | None = None
+    unit: str = "row"
+    warnings: tuple[str, ...] = ()
 
     @property
     def sentence(self) -> str:
         """The finding and its limits, in words."""
-        text = (
-            f"On rows left out of each resample, the {self.loss_name} is {typeset(self.loss)}: "
-            f"{typeset(self.variance)} is variance, and {typeset(self.bias_squared_plus_noise)} "
-            "is bias² and noise together. "
-        )
-        if self.loss_name == ERROR_RATE:
-            text += (
-                "For a classifier, variance is half the chance that two fits disagree, and "
-                "removing it need not lower the error rate. "
-            )
-        return text + (
-            "This cannot tell bias from noise, and it is only a guide: a resample holds about "
-            "63% of the distinct rows."
+        size = "fewer rows" if self.n_fitted is None else count_of(self.n_fitted, self.unit)
+        return prose(
+            f"For fits to {size}, the {self.loss_name} on unseen {self.unit}s is "
+            f"{typeset(self.loss)}: {typeset(self.variance)} is variance, and "
+            f"{typeset(self.bias_squared_plus_noise)} is bias² and noise together.",
+            self.warnings,
+            "For a classifier, variance is half the chance that two fits disagree, and removing "
+            "it need not lower the error rate." * (self.loss_name == ERROR_RATE),
+            f"This cannot tell bias from noise, nor give the terms for a fit to all the "
+            f"{self.unit}s.",
         )
 
-    def plot(self) -> "Axes":
-        """Draw the two parts and their sum."""
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the two parts and their sum, on ``ax`` or in a new figure."""
         rows = [
             ("bias² + noise", self.bias_squared_plus_noise, "bias"),
             ("variance", self.variance, "variance"),
             ("sum", self.loss, "validation"),
         ]
-        return bars(self.loss_name, rows)
+        return bars(ax, self.loss_name, rows)
 
 
 def bias_variance(
@@ -70,65 +80,103 @@ def bias_variance(
     X: Any,
     y: ArrayLike,
     *,
-    repeats: int = 50,
+    groups: Any = None,
+    repeats: int = 100,
     rng: Seed = None,
     n_jobs: int | None = None,
 ) -> ErrorSplit:
-    """Estimate how much of an estimator's error is variance, without a test set.
+    """Estimate how much of an estimator's error is variance, at 45% of the sample's size.
 
-    The estimator is fitted to resamples of the rows, and each row is scored by the fits that
-    left it out. Its variance is half the mean loss between two of those fits. Under the
-    square loss that is the usual unbiased variance. Under the 0-1 loss it is half the chance
-    that two fits disagree, which is the same decomposition applied to the indicator of each
-    class, and halved: two different labels differ in exactly two indicators.
+    A tenth of the rows is held out, and the rest are cut into two halves. The halves share no
+    row, so they are two independent samples, and half the mean loss between their two fits, on
+    the held-out rows, is an unbiased estimate of the variance at that size. This is true of any
+    estimator. The result is the average over many such divisions.
+
+    Under the 0-1 loss the same quantity is half the chance that two fits disagree: the
+    decomposition applied to the indicator of each class, and halved, because two different labels
+    differ in two indicators. The identity needs a square, so there is no ``scoring``. It needs
+    independent samples too, which rows in time order cannot supply, so there is no ``times``.
 
     Parameters
     ----------
     estimator
         A scikit-learn classifier or regressor. Copies are fitted.
     X, y
-        The training rows, which must be independent of one another.
+        The training rows.
+    groups
+        A label for each row. Rows with the same label stay together, and count once.
     repeats
-        The number of resamples, at least 10. One that holds a single class is drawn again.
+        The number of fits, at least 10. They come in pairs.
     rng
         A seed or generator. It also sets any ``random_state`` that was left as None.
     n_jobs
         The number of processes, as in scikit-learn. It does not change the result.
+
+    Returns
+    -------
+    ErrorSplit
+        The loss and its two parts, with the sample size for which they hold.
+
+    See Also
+    --------
+    learning_curve : How the loss changes from that size to larger ones.
+    labsupport.bias_variance.decompose : All three terms, when the truth is known.
 
     Examples
     --------
     >>> from sklearn.datasets import load_diabetes
     >>> from sklearn.linear_model import LinearRegression
     >>> split = bias_variance(LinearRegression(), *load_diabetes(return_X_y=True), rng=0)
-    >>> split.variance < split.loss / 10
-    True
+    >>> split.n_fitted, split.variance < split.loss / 10
+    (199, True)
     """
-    task = Task(estimator, X, y)
+    task = Task(estimator, X, y, groups, None)
     repeats, rng = _checks.count(repeats, "repeats", 10), _checks.generator(rng)
-    draws = [_resample(task, rng) for _ in range(repeats)]
-    predictions = task.fits(estimator, ((rows, rows) for rows in draws), rng, n_jobs)
-    left_out = np.array([np.bincount(rows, minlength=task.n) == 0 for rows in draws])
-    terms = []
-    for row in np.flatnonzero(left_out.sum(axis=0) >= 2):
-        answers = predictions[left_out[:, row], row]
-        terms.append((task.losses(answers, task.targets[row]).mean(), _variance(task, answers)))
-    if not terms:
-        raise ValueError(f"no row was left out of two resamples: {task.n} rows are too few")
-    loss, variance = map(float, np.mean(terms, axis=0))
-    return ErrorSplit(loss, loss - variance, variance, task.loss_name)
+    if task.count < 3:
+        raise ValueError(f"two fits and a test need 3 {task.unit}s, so {task.count} are too few")
+    divisions = list(itertools.islice(_splits.halves(task, rng), math.ceil(repeats / 2)))
+    fits = [Fit(half, (held,)) for *pair, held in divisions for half in pair]
+    answers = [one for (one,) in run(estimator, task, fits, _predictions, rng, n_jobs)]
+
+    def distance(a: Floats, b: Floats) -> Floats:
+        return 1.0 * (a != b) if task.classifies else (a - b) ** 2
+
+    losses, variances = np.empty((2, len(divisions)))
+    with np.errstate(over="ignore"):
+        for i, (_, _, rows) in enumerate(divisions):
+            held, first, second = task.take(rows), answers[2 * i], answers[2 * i + 1]
+            losses[i] = held.mean(distance(first, held.targets) + distance(second, held.targets))
+            variances[i] = held.mean(distance(first, second))
+        loss, variance = float(losses.mean() / 2), float(variances.mean() / 2)
+    if not math.isfinite(loss + variance):
+        raise ValueError("the mean squared error is too large for a float: rescale the targets")
+    size = round(np.mean([len(np.unique(task.units[fit.seen])) for fit in fits]))
+    rows_fitted = round(np.mean([len(fit.seen) for fit in fits]))
+    warnings = tuple(_warnings(task, rows_fitted, variances))
+    name = loss_for(task).name
+    return ErrorSplit(loss, loss - variance, variance, name, size, task.unit, warnings)
 
 
-def _resample(task: Task, rng: np.random.Generator) -> Rows:
-    """n rows with replacement. Most classifiers refuse a single class, so that is avoided."""
-    while True:
-        rows = rng.integers(task.n, size=task.n)
-        if not task.classifies or len(task.distinct) < 2 or np.ptp(task.targets[rows]) > 0:
-            return rows
+def _predictions(model: Any, task: Task) -> Floats:
+    return task.predictions(model)
 
 
-def _variance(task: Task, answers: Floats) -> float:
-    """Half the mean loss between the answers of two different fits."""
-    if not task.classifies:
-        return float(answers.var(ddof=1))
-    votes, m = np.unique(answers, return_counts=True)[1], len(answers)
-    return float(votes @ (m - votes) / (2 * m * (m - 1)))
+def _warnings(task: Task, rows_fitted: int, variances: Floats) -> list[str]:
+    found = task.doubts("the halves are not independent", "Use learning_curve, with times=.")
+    width = math.prod(task.X.shape[1:])
+    if 2 * width >= rows_fitted:
+        found.append(
+            f"with {count_of(width, 'column')}, a fit to {count_of(rows_fitted, 'row')} can be "
+            f"very unlike a fit to all {task.n:,}."
+        )
+    if len(rare := _splits.rare_classes(task)):
+        found.append(
+            f"{_splits.name_classes(task, rare)} rare, and every fit was given its share, which "
+            "hides some variance."
+        )
+    if not task.classifies and len(variances) >= 20 and variances.max() > variances.sum() / 2:
+        found.append(
+            f"one pair of fits supplies {variances.max() / variances.sum():.0%} of the variance. "
+            "A method that is now and then wild can have far more than was seen."
+        )
+    return found
