@@ -3,14 +3,14 @@
 import csv
 import hashlib
 import io
-import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+
+from labsupport._files import write_file
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 # In order of preference. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
@@ -101,27 +101,6 @@ def read_table(path: Path, known: Collection[str], wanted: str) -> Table:
         if any(cells) and cells != header:
             rows.append((line, (cells + [""] * len(header))[: len(header)]))
     return Table(header, rows)
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that an interruption leaves the old one whole.
-
-    The file keeps its permissions, and a link to it stays a link.
-    """
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{os.urandom(8).hex()}.part")
-    try:
-        with draft.open("wb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(data)
-        os.replace(draft, target)
-    except PermissionError:
-        raise PermissionError(f"cannot write {path}; close it and run this again") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_table(

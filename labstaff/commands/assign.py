@@ -23,8 +23,9 @@ def main(args: argparse.Namespace) -> int:
     from labstaff.assignments import handout, verify
     from labstaff.assignments.master import load
     from labstaff.submissions.roster import read_roster
-    from labstaff.tables import file_name, write_file
+    from labstaff.tables import file_name
     from labsupport import _checks
+    from labsupport._files import write_file
 
     master = load(args.assignment, args.masters)
     if args.out is None and args.verify is None:

@@ -25,7 +25,8 @@ def main(args: argparse.Namespace) -> int:
     from labstaff.pages.write import write_pages
     from labstaff.platforms.bundle import bundle
     from labstaff.platforms.marks import fill
-    from labstaff.tables import write_file, write_table
+    from labstaff.tables import write_table
+    from labsupport._files import write_file
 
     master, marks = load(args.assignment, args.masters), args.out / "grades.csv"
     inputs = args.gradebook.resolve(), args.roster.resolve()

@@ -4,7 +4,8 @@ from labstaff.marks.gradebook import Gradebook
 from labstaff.pages.feedback import answer_of, feedback
 from labstaff.pages.render import render
 from labstaff.pages.summary import Summary, summarize
-from labstaff.tables import file_name, write_file
+from labstaff.tables import file_name
+from labsupport._files import write_file
 
 
 def write_pages(book: Gradebook, reused: int = 0) -> Summary:

@@ -8,23 +8,29 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from labsupport.deep._paper import compare_with_paper, paper_table
+from labsupport.deep._paper import PaperRow, Table, compare_with_paper, paper_table
 from labsupport.deep._presets import preset
 from labsupport.deep._records import Record, load_record, recorded_runs
+from labsupport.deep._settings import Settings
 from labsupport.networks import digits
 
 if TYPE_CHECKING:
+    from labsupport.deep._devices import choose_device
     from labsupport.deep._models import build_model
     from labsupport.deep._run import Run, run
     from labsupport.deep._samples import Sample, load_sample
     from labsupport.deep._sweep import SweepError, estimate_seconds, sweep
 
 __all__ = [
+    "PaperRow",
     "Record",
     "Run",
     "Sample",
+    "Settings",
     "SweepError",
+    "Table",
     "build_model",
+    "choose_device",
     "compare_with_paper",
     "digits",
     "estimate_seconds",
@@ -39,6 +45,7 @@ __all__ = [
 
 _NEED_TORCH = {
     "build_model": "_models",
+    "choose_device": "_devices",
     "Run": "_run",
     "run": "_run",
     "Sample": "_samples",

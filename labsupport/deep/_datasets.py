@@ -17,8 +17,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from labsupport._files import write_file
 from labsupport.deep._download import download
-from labsupport.deep._records import replacing
 
 T = TypeVar("T")
 
@@ -156,8 +156,7 @@ def _fetch(
 def _store(path: Path, content: bytes) -> None:
     if path.exists() and path.read_bytes() != content:  # not ours to delete
         path.replace(path.with_name(path.name + ".corrupt"))
-    with replacing(path) as file:
-        file.write(content)
+    write_file(path, content)
 
 
 def _checked(known: str, content: bytes) -> bytes:

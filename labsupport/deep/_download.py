@@ -1,4 +1,4 @@
-"""Fetch a file from the first of several hosts that delivers it promptly and intact."""
+"""Fetch a file from the first of several hosts that delivers it intact, preferring prompt ones."""
 
 import io
 import threading
@@ -10,24 +10,37 @@ T = TypeVar("T")
 
 PATIENCE = 20.0  # seconds over which a host's speed is judged
 LEAST_SPEED = 200_000  # bytes a second: CIFAR-10 in a quarter of an hour
+CRAWL = 1_000  # bytes a second, below which a host counts as stalled
+
+
+class _TooSlow(OSError):
+    def __init__(self, speed: float) -> None:
+        super().__init__(f"too slow ({speed / 1000:.0f} kB/s)")
+        self.speed = speed
 
 
 def download(urls: Sequence[str], size: int, unpack: Callable[[bytes], T], progress: bool) -> T:
     """Return ``unpack(body)`` for the first body that ``unpack`` does not refuse.
 
+    A slow host gives way to the next. If none is prompt, the slow part may be our own connection,
+    so the slow hosts are asked again, the fastest first, and given all the time that they need.
+
     ``size`` is roughly the number of bytes to expect, and ``unpack`` raises ValueError on wrong
     content. Nothing is written to disk. The OSError at the end says how each source failed.
     """
-    failures = []
-    for url in urls:
-        try:
-            return unpack(_body(url, size, progress))
-        except (OSError, ValueError) as error:
-            failures.append(f"  {url}: {error}")
-    raise OSError("\n".join(failures))
+    failures: dict[str, Exception] = {}
+    for least_speed in LEAST_SPEED, CRAWL:
+        for url in urls:
+            try:
+                return unpack(_body(url, size, least_speed, progress))
+            except (OSError, ValueError) as error:
+                failures[url] = error.with_traceback(None)  # which would hold on to the body
+        speeds = {url: e.speed for url, e in failures.items() if isinstance(e, _TooSlow)}
+        urls = sorted((url for url in speeds if speeds[url] >= CRAWL), key=lambda url: -speeds[url])
+    raise OSError("\n".join(f"  {url}: {error}" for url, error in failures.items()))
 
 
-def _body(url: str, size: int, progress: bool) -> bytes:
+def _body(url: str, size: int, least_speed: float, progress: bool) -> bytes:
     import pooch
     from tqdm.auto import tqdm
 
@@ -37,7 +50,7 @@ def _body(url: str, size: int, progress: bool) -> bytes:
 
     def transfer() -> None:
         try:
-            pooch.HTTPDownloader(chunk_size=1 << 16, timeout=PATIENCE)(url, buffer, None)
+            pooch.HTTPDownloader(chunk_size=4096, timeout=PATIENCE)(url, buffer, None)
         except Exception as error:
             errors.append(error)
 
@@ -55,8 +68,8 @@ def _body(url: str, size: int, progress: bool) -> bytes:
             if received > 2 * size:
                 raise OSError("sent far more than the file holds")
             if now - since >= PATIENCE and thread.is_alive():
-                if (speed := (received - before) / (now - since)) < LEAST_SPEED:
-                    raise OSError(f"too slow ({speed / 1000:.0f} kB/s)")
+                if (speed := (received - before) / (now - since)) < least_speed:
+                    raise _TooSlow(speed)
                 since, before = now, received
         if errors:
             status = getattr(getattr(errors[0], "response", None), "status_code", None)

@@ -26,6 +26,8 @@ _PERCENT: dict[str, list[tuple[float, float]]] = {
 
 
 class PaperRow(NamedTuple):
+    """One published result, with accuracies as fractions. `paper_table` lists them."""
+
     model: str
     condition: str
     parameters: int
@@ -39,6 +41,13 @@ def paper_table() -> list[PaperRow]:
     A row's ``condition`` is ``"random labels"``, or says whether random crops and weight decay
     were used on true labels: ``"crop + decay"``, ``"crop"``, ``"decay"`` or ``"neither"``.
 
+    Returns
+    -------
+    list of PaperRow
+        In the paper's order.
+
+    Examples
+    --------
     >>> row = paper_table()[-1]
     >>> row.model, row.condition, row.train_accuracy, row.test_accuracy
     ('mlp-1x512', 'random labels', 0.9934, 0.1061)
@@ -82,8 +91,17 @@ def compare_with_paper(records: Iterable[Record], *, all_rows: bool = False) -> 
     """Set runs beside the rows of the paper's Table 1 that have their model and condition.
 
     Runs that match no row are left out, and so are rows with no run unless ``all_rows``. The
-    gap in test accuracy is given only for runs on all of CIFAR-10, unfiltered. The result prints
-    as a table.
+    gap in test accuracy is given only for runs on all of CIFAR-10, unfiltered.
+
+    Returns
+    -------
+    Table
+        One row for each run that matches. Its gap is ours minus the paper's, in points.
+
+    See Also
+    --------
+    paper_table : The published numbers.
+    recorded_runs : Runs to compare, with no training.
     """
     records = list(records)
     rows: list[tuple[str, ...]] = []

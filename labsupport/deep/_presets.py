@@ -18,12 +18,19 @@ def preset(name: str) -> list[dict[str, Any]]:
     ``"small"``
         500 digits: the paper's Figure 1, and three rows of its Table 1. Seconds on a CPU.
     ``"quick"``
-        CIFAR-10: Figure 1 with AlexNet, and nine rows of Table 1. Meant for a GPU.
+        CIFAR-10: Figure 1 with AlexNet, and nine rows of Table 1. Meant for a GPU: an
+        estimated 15 to 30 minutes on a T4, which has not been measured.
     ``"paper"``
         CIFAR-10: all of Figure 1 and Table 1. Hours on a GPU.
     ``"recorded"``
         The settings of the runs in `recorded_runs`.
 
+    See Also
+    --------
+    estimate_seconds : How long a preset will take on your hardware.
+
+    Examples
+    --------
     >>> preset("small")[0]["model"], len(preset("paper"))
     ('small-cnn', 49)
     """

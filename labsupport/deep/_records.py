@@ -2,13 +2,11 @@
 
 import json
 import os
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from labsupport._files import write_file
 from labsupport.deep._settings import Settings
 
 FORMAT = 2  # Format 1 lacks the setting high_pass, which `Settings` then reads as off.
@@ -91,12 +89,16 @@ class Record:
         content = {"format": FORMAT} | {f.name: getattr(self, f.name) for f in fields(Record)}
         content |= {"settings": asdict(self.settings), "interpolated": self.interpolated}
         lines = [f' "{key}": {json.dumps(value)}' for key, value in content.items()]
-        with replacing(Path(path)) as file:
-            file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
+        write_file(Path(path), "{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def load_record(path: str | os.PathLike[str]) -> Record:
-    """Read a record that `run`, `sweep` or ``labsupport random-labels`` wrote."""
+    """Read a record that `run`, `sweep` or ``labsupport random-labels`` wrote.
+
+    See Also
+    --------
+    recorded_runs : The records that ship with the course.
+    """
     try:
         content = json.loads(Path(path).read_text(encoding="utf-8"))
         if content["format"] <= FORMAT:
@@ -108,35 +110,19 @@ def load_record(path: str | os.PathLike[str]) -> Record:
 
 
 def recorded_runs() -> list[Record]:
-    """The CIFAR-10 runs that ship with the course. Each names its hardware and its n."""
+    """The CIFAR-10 runs that ship with the course. Each names its hardware and its n.
+
+    Returns
+    -------
+    list of Record
+        In the order of their file names.
+
+    See Also
+    --------
+    compare_with_paper : Sets them beside the published results.
+    """
     return [load_record(path) for path in sorted(Path(__file__).parent.glob("recorded/*.json"))]
-
-
-def finished_record(out: str | os.PathLike[str] | None, settings: Settings) -> Record | None:
-    """The record in the folder ``out`` that training with these settings would reproduce."""
-    if out is None or not (path := Path(out, settings.name + ".json").expanduser()).exists():
-        return None
-    record = load_record(path)
-    if replace(record.settings, epochs=settings.epochs) != settings:
-        return None
-    ended_sooner = record.stopped != "epochs" and record.epochs < settings.epochs
-    return record if ended_sooner or record.epochs == settings.epochs else None
 
 
 def newer_format(path: str | os.PathLike[str], found: int) -> str:
     return f"{path} has format {found}, and this labsupport reads up to {FORMAT}: upgrade it"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file all or nothing: an interruption leaves the old one as it was."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with temporary.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)

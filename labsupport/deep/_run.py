@@ -1,6 +1,5 @@
 """One experiment, from settings to record, with checkpoints on the way."""
 
-import pickle
 import platform
 import time
 from dataclasses import asdict, dataclass, field
@@ -13,13 +12,16 @@ import torch
 from tqdm.auto import tqdm
 
 from labsupport import __version__
+from labsupport._files import remove_drafts
+from labsupport.deep._checkpoints import Checkpoint, load_checkpoint
 from labsupport.deep._devices import choose_device, choose_precision, describe_hardware
-from labsupport.deep._records import FORMAT, Record, load_record, newer_format, replacing
+from labsupport.deep._folder import run_name
+from labsupport.deep._records import Record, load_record
 from labsupport.deep._samples import Sample, load_sample
 from labsupport.deep._settings import Settings, make_settings
 from labsupport.deep._training import Trainer
 
-CHECKPOINT_SECONDS = 10.0
+CHECKPOINT_SECONDS = 120.0  # a synchronized folder, such as Google Drive, uploads each one
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,11 +67,17 @@ def run(
         Holds the data, or receives the download. By default the user's cache folder.
     out, name
         A folder for ``name.json`` (the record) and ``name.pt`` (the checkpoint). Calling again
-        resumes, also with a higher ``epochs``. The default name spells out the settings.
+        resumes, also with a higher ``epochs``. With no ``name``, earlier work is found by its
+        stored settings, and a new run is named after its own.
     device, precision
         ``"cuda"``, ``"mps"`` or ``"cpu"``; ``"fp32"``, ``"bf16"`` or ``"fp16"``.
     progress
         Whether to show progress bars. By default, for all data but the digits.
+
+    Returns
+    -------
+    Run
+        Accuracies and curves, with the trained network and its sample.
 
     Other Parameters
     ----------------
@@ -101,9 +109,14 @@ def run(
     FloatingPointError
         If the loss diverges. The last checkpoint is kept.
 
+    See Also
+    --------
+    sweep : Many runs at once.
+    load_sample : The data alone.
+
     Examples
     --------
-    >>> result = run(model="mlp-1x256", data="digits", variant="random-labels", n=200)
+    >>> result = run(model="mlp-1x256", data="digits", variant="random-labels", n=200, device="cpu")
     >>> result.train_accuracy, result.test_accuracy < 0.2
     (1.0, True)
     """
@@ -114,16 +127,19 @@ def run(
     checkpoint = record = saved = None
     if out is not None:
         out = Path(out).expanduser()
-        checkpoint, record = (Path(out, (name or settings.name) + end) for end in (".pt", ".json"))
+        name = name or run_name(out, settings)
+        checkpoint, record = out / f"{name}.pt", out / f"{name}.json"
         saved = _earlier_work(checkpoint, record, settings)
         out.mkdir(parents=True, exist_ok=True)
+        remove_drafts(checkpoint)
+        remove_drafts(record)
 
     sample = _sample_for(settings, data_dir, progress)
     trainer = Trainer(settings, sample, where, precision)
     log: dict[str, Any] = {"wall_seconds": 0.0, "cpu_seconds": 0.0, "hardware": []}
     if saved:
-        trainer.restore(saved["trainer"])
-        log = saved["log"]
+        trainer.restore(saved.trainer)
+        log = saved.log
     if not trainer.stopped and trainer.epochs < settings.epochs:
         if (hardware := describe_hardware(where, precision)) not in log["hardware"]:
             log["hardware"].append(hardware)
@@ -189,34 +205,23 @@ def _train(trainer: Trainer, log: dict[str, Any], checkpoint: Path | None, progr
             log["cpu_seconds"] += time.process_time() - cpu
             finished = bool(trainer.stopped) or trainer.epochs >= settings.epochs
             if checkpoint and (finished or time.perf_counter() - last_saved >= CHECKPOINT_SECONDS):
-                content = {"format": FORMAT, "settings": asdict(settings), "log": log}
-                with replacing(checkpoint) as file:
-                    torch.save(content | {"trainer": trainer.state()}, file)
+                Checkpoint(settings, log, trainer.state()).save(checkpoint)
                 last_saved = time.perf_counter()
             loss, accuracy = trainer.curves["loss"][-1], trainer.curves["running_accuracy"][-1]
             bar.set_postfix_str(f"loss {loss:.4f}, accuracy {accuracy:.2%}", refresh=False)
             bar.update()
 
 
-def _earlier_work(checkpoint: Path, record: Path, settings: Settings) -> dict[str, Any] | None:
+def _earlier_work(checkpoint: Path, record: Path, settings: Settings) -> Checkpoint | None:
     """The checkpoint to resume from, if any. Work done under other settings is refused."""
     if record.exists():
         finished = load_record(record)
         _check_same(record, finished.settings, finished.epochs, settings)
     if not checkpoint.exists():
         return None
-    try:
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        if saved["format"] <= FORMAT:
-            theirs, epochs = Settings(**saved["settings"]), len(saved["trainer"]["curves"]["loss"])
-    except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.PickleError) as error:
-        raise ValueError(
-            f"{checkpoint} is damaged, or is not a checkpoint: move it away to start again"
-        ) from error
-    if saved["format"] > FORMAT:
-        raise ValueError(newer_format(checkpoint, saved["format"]))
-    _check_same(checkpoint, theirs, epochs, settings)
-    return dict(saved)
+    saved = load_checkpoint(checkpoint)
+    _check_same(checkpoint, saved.settings, saved.epochs, settings)
+    return saved
 
 
 def _check_same(path: Path, theirs: Settings, epochs: int, settings: Settings) -> None:

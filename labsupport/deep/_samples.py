@@ -29,6 +29,8 @@ class Sample:
         The original labels of the training images, and of the test images.
     frames
         The training images with a margin to crop from, if the sample is to be augmented.
+    high_pass
+        Whether the images were filtered.
     """
 
     x_train: Tensor
@@ -37,12 +39,13 @@ class Sample:
     x_test: Tensor
     y_test: Tensor
     frames: Tensor | None = None
+    high_pass: bool = False
 
     def __repr__(self) -> str:
         return (
             f"Sample({len(self.x_train):,} training and {len(self.x_test):,} test images of shape "
             f"{tuple(self.x_train.shape[1:])}, {int((self.y_train != self.y_true).sum()):,} "
-            "labels changed)"
+            f"labels changed{', high pass' * self.high_pass})"
         )
 
 
@@ -65,6 +68,12 @@ def load_sample(
     ``corruption`` grows. Test labels are never corrupted. The digits have no test set of their
     own: it is whatever ``n`` leaves, and is empty at ``n=1797``.
 
+    See Also
+    --------
+    labsupport.networks.digits : The digits as NumPy arrays, without PyTorch.
+
+    Examples
+    --------
     >>> load_sample("digits", n=1000)
     Sample(1,000 training and 797 test images of shape (1, 8, 8), 0 labels changed)
     """
@@ -82,7 +91,8 @@ def load_sample(
     framed = torch.from_numpy(images[np.concatenate([train, test])])
     if data != "cifar10":  # whose margin is the border that the centre crop leaves out
         framed = F.pad(framed, [margin] * 4)
-    if needs_high_pass(data) if high_pass is None else high_pass:
+    high_pass = needs_high_pass(data) if high_pass is None else bool(high_pass)
+    if high_pass:
         framed = _high_pass(framed)
     x = framed[..., margin:-margin, margin:-margin].float().contiguous()
     for chunk in x.split(1000):
@@ -93,7 +103,7 @@ def load_sample(
     if augment:
         intact = variant in ("true-labels", "random-labels")
         frames = framed[:n] if intact else F.pad(x[:n], [margin] * 4)
-    return Sample(x[:n], y_train, y_true, x[n:], y_test, frames)
+    return Sample(x[:n], y_train, y_true, x[n:], y_test, frames, high_pass)
 
 
 def noise_sample(settings: Settings) -> Sample:

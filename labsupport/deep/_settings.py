@@ -13,7 +13,7 @@ SIZES = {"digits": 1797, "fashion-mnist": 60_000, "cifar10": 50_000}
 
 @dataclass(frozen=True)
 class Settings:
-    """The settings of one run. `run` describes them; `make_settings` fills in the defaults."""
+    """The settings of one run. `run` describes them, and fills in their defaults."""
 
     model: str
     data: str

@@ -15,7 +15,8 @@ from tqdm.auto import tqdm
 
 from labsupport.deep._datasets import read_images
 from labsupport.deep._devices import choose_device, choose_precision
-from labsupport.deep._records import Record, finished_record
+from labsupport.deep._folder import finished_record, run_name
+from labsupport.deep._records import Record
 from labsupport.deep._run import run
 from labsupport.deep._samples import noise_sample
 from labsupport.deep._settings import Settings, make_settings
@@ -53,16 +54,26 @@ def sweep(
         that results do not depend on ``n_jobs``. Inside ``joblib.parallel_config("dask")`` the
         runs go to a Dask cluster.
 
+    Returns
+    -------
+    list of Record
+        Without the networks: `run` with the same ``out`` loads one from its checkpoint.
+
     Raises
     ------
     SweepError
         At the end, if some runs failed (by diverging, say). It holds the other records.
 
+    See Also
+    --------
+    preset : Ready-made lists of experiments.
+    estimate_seconds : How long a sweep will take.
+
     Examples
     --------
     >>> base = {"model": "mlp-1x64", "data": "digits", "n": 100}
     >>> levels = [base | {"corruption": q} for q in (0, 1)]
-    >>> [record.train_accuracy for record in sweep(levels)]
+    >>> [record.train_accuracy for record in sweep(levels, device="cpu")]
     [1.0, 1.0]
     """
     wanted = _checked(experiments)
@@ -80,9 +91,10 @@ def sweep(
     for key in "data_dir", "out":  # a worker may have another working directory
         if (folder := where[key]) is not None:
             where[key] = Path(folder).expanduser().resolve()
+    names = {s: s.name if out is None else run_name(out, s) for s in waiting}
     results = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(
-        delayed(_attempt)(settings, where | {"progress": progress and alone})
-        for settings in waiting
+        delayed(_attempt)(settings, where | {"name": name, "progress": progress and alone})
+        for settings, name in names.items()
     )
     failures = []
     for result in tqdm(results, "runs", total=len(waiting), unit="run", disable=not progress):
@@ -91,7 +103,7 @@ def sweep(
             continue
         done[result.settings] = result
         if out is not None:  # a cluster's workers may not share this disk
-            result.save(Path(out, result.settings.name + ".json").expanduser())
+            result.save(Path(out, names[result.settings] + ".json").expanduser())
     records = [done[settings] for settings in wanted if settings in done]
     if failures:
         summary = f"{len(failures)} of {len(wanted)} runs failed, and the others were completed:"

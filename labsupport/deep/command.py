@@ -8,7 +8,6 @@ from typing import Any
 
 from labsupport import deep
 from labsupport.deep._presets import PRESETS
-from labsupport.deep._records import finished_record
 from labsupport.deep._settings import MODELS, SIZES, VARIANTS, Settings, make_settings
 
 __all__ = ["add_arguments", "main"]
@@ -87,9 +86,10 @@ def main(args: argparse.Namespace) -> int:
     """Train, print a line for each run, and return the exit status."""
     wanted = _experiments(args)
     deep._require_torch()
-    if args.check_device:
-        from labsupport.deep._device_check import check_device
+    from labsupport.deep._device_check import check_device
+    from labsupport.deep._folder import finished_record
 
+    if args.check_device:
         return 0 if check_device(args.device, args.precision) else 1
 
     experiments = [asdict(settings) for settings in wanted]

@@ -27,6 +27,15 @@ def digits(
     seed
         Fixes the order of the images and the redrawn labels.
 
+    Returns
+    -------
+    X, y, X_test, y_test
+        Of shapes (n, 64), (n,), (1797 − n, 64) and (1797 − n,).
+
+    See Also
+    --------
+    labsupport.deep.load_sample : Tensors, larger data sets and spoiled pixels.
+
     Examples
     --------
     >>> X, y, X_test, y_test = digits(1000)

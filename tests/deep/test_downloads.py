@@ -56,6 +56,12 @@ class Host(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         with contextlib.suppress(OSError):
+            while temper == "steady" and len(body) > 4096:  # about 10 kB/s
+                self.wfile.write(body[:4096])
+                body = body[4096:]
+                time.sleep(0.4)
+            if self.server.asked == ["steady"]:  # however busy the machine, the first try is slow
+                self.server.closing.wait()
             while temper in ("slow", "silent", "endless") and not self.server.closing.is_set():
                 self.wfile.write(bytes({"slow": 1, "silent": 0, "endless": 1 << 17}[temper]))
                 time.sleep(0.02)
@@ -116,6 +122,28 @@ def test_a_bad_host_leads_to_the_next(hosts, tmp_path, temper):
     assert_cifar_is_read(tmp_path / "a" / "b")
     assert asked == [temper] * (temper != "dead") + ["good"]
     assert files_in(tmp_path) == sorted(BATCHES)
+
+
+def test_a_slow_host_is_asked_again_if_no_other_delivers(hosts, tmp_path, monkeypatch):
+    asked = hosts("steady", "busy", "html")
+    monkeypatch.setattr(_download, "PATIENCE", 1.0)
+    assert_cifar_is_read(tmp_path)
+    assert asked == ["steady", "busy", "html", "steady"]
+
+
+def test_slow_hosts_are_asked_again_fastest_first_and_stalled_ones_are_not(monkeypatch):
+    speeds, asked = {"slow": 5e3, "stalled": 20, "faster": 9e4}, []
+
+    def body(url, size, least_speed, progress):
+        asked.append(url)
+        if speeds[url] < least_speed:
+            raise _download._TooSlow(speeds[url])
+        return b"<html>"
+
+    monkeypatch.setattr(_download, "_body", body)
+    with pytest.raises(OSError, match="stalled: too slow"):
+        _download.download(list(speeds), 1, int, False)
+    assert asked == [*speeds, "faster", "slow"]
 
 
 def test_when_all_hosts_fail_the_message_says_which_file_to_put_where(hosts, tmp_path):

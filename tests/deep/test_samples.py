@@ -109,6 +109,11 @@ def test_a_blank_image_whitens_to_zeros():
     assert not whiten(torch.full((1, 1, 4, 4), 7.0)).any()
 
 
+def test_a_filtered_sample_says_so():
+    assert repr(load_sample("digits", n=5, high_pass=True)).endswith(", high pass)")
+    assert "high pass" not in repr(load_sample("digits", n=5))
+
+
 @pytest.mark.skipif(not _datasets.FASHION_DEBIAN.exists(), reason="needs dataset-fashion-mnist")
 def test_fashion_mnist_has_a_thousand_test_images_of_each_class():
     sample = load_sample("fashion-mnist", n=10, data_dir=_datasets.FASHION_DEBIAN)

@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 
 import joblib
 import pytest
-import torch
 
 from labsupport.cli import main
 from labsupport.deep import (
@@ -134,7 +133,6 @@ def test_the_command_explains_a_failure_and_exits_with_2(tmp_path, capsys, optio
     assert message in capsys.readouterr().err
 
 
-@pytest.mark.skipif(torch.cuda.is_available() or torch.backends.mps.is_available(), reason="a GPU")
 def test_the_gpu_check_does_not_pass_without_a_gpu(capsys):
     assert main(["random-labels", "--check-device"]) == 2
     assert "no GPU" in capsys.readouterr().err
