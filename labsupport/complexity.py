@@ -119,6 +119,16 @@ def empirical_rademacher(
     rng
         A seed or a generator. One seed gives every model the same signs for the same ``draws``.
 
+    Returns
+    -------
+    Estimate
+        Of the kind ``"exact"``, ``"monte-carlo"`` or ``"lower"``.
+
+    See Also
+    --------
+    labsupport.bounds.rademacher_bound : Turn it into a bound on the risk.
+    expected_rademacher : The average over samples too.
+
     Examples
     --------
     >>> from labsupport.hypotheses import Thresholds
@@ -170,6 +180,12 @@ def linear_rademacher(
     largest coordinate for ``norm=1``. There is no intercept. The scores are not signs, so this
     belongs in a margin bound. ``draws`` and ``rng`` are as in :func:`empirical_rademacher`.
 
+    See Also
+    --------
+    labsupport.bounds.margin_bound : Turn it into a bound on the risk.
+
+    Examples
+    --------
     >>> linear_rademacher(np.eye(4), radius=3)
     1.5 (exact)
     """
@@ -182,7 +198,7 @@ def linear_rademacher(
     def supremum(signs: _Signs) -> Floats:
         return np.linalg.norm(signs @ points, dual, axis=1)
 
-    return _scaled(_average(supremum, len(points), draws, rng, max(points.shape)), radius * scale)
+    return _scaled(_average(supremum, len(points), draws, rng, max(points.shape)), radius, scale)
 
 
 def kernel_rademacher(
@@ -193,6 +209,12 @@ def kernel_rademacher(
     ``gram`` is the n × n matrix K of kernel values. The supremum is ``radius`` × √(σᵀKσ), so the
     complexity is at most ``radius`` × √(trace K) / n. It belongs in a margin bound.
 
+    See Also
+    --------
+    labsupport.bounds.margin_bound : Turn it into a bound on the risk.
+
+    Examples
+    --------
     >>> kernel_rademacher(np.eye(4), radius=3)
     1.5 (exact)
     """
@@ -209,7 +231,7 @@ def kernel_rademacher(
     def supremum(signs: _Signs) -> Floats:
         return np.sqrt(np.maximum(((signs @ K) * signs).sum(axis=1), 0))
 
-    return _scaled(_average(supremum, n, draws, rng), radius * math.sqrt(scale))
+    return _scaled(_average(supremum, n, draws, rng), radius, math.sqrt(scale))
 
 
 def _exact_class(model: Any) -> HypothesisClass:
@@ -295,6 +317,9 @@ def _mean(values: Floats, kind: Literal["monte-carlo", "lower"]) -> Estimate:
     return Estimate(mean, stderr, kind, draws)
 
 
-def _scaled(estimate: Estimate, factor: float) -> Estimate:
+def _scaled(estimate: Estimate, radius: float, scale: float) -> Estimate:
+    factor = radius * float(scale)
+    if math.isinf(factor):
+        raise ValueError("radius times the size of the points overflows 64-bit floats; rescale")
     value, stderr = factor * estimate.value, factor * estimate.stderr if factor else 0
     return Estimate(float(value), float(stderr), estimate.kind, estimate.draws)

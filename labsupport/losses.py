@@ -134,12 +134,14 @@ class MarginLoss:
         level = _checks.floats(excess, "excess")
         if (level < 0).any():
             raise ValueError(f"excess must be at least 0, not {level.min()}")
-        low, high = np.zeros_like(level), np.ones_like(level)
-        for _ in range(52):  # ψ never decreases, so bisection finds its last point ≤ level
-            middle = (low + high) / 2
-            allowed = self._psi(middle) <= level
+        # ψ never decreases, so bisection finds its last point ≤ level. Positive floats are in
+        # the order of their bits, and halving those keeps every digit of a tiny answer.
+        low, high = np.zeros(level.shape).view(np.int64), np.ones(level.shape).view(np.int64)
+        for _ in range(62):
+            middle = np.asarray((low + high) // 2)
+            allowed = self._psi(middle.view(np.float64)) <= level
             low, high = np.where(allowed, middle, low), np.where(allowed, high, middle)
-        return _plain(np.where((level == 0) & self.is_calibrated, 0.0, high))
+        return _plain(np.where((level == 0) & self.is_calibrated, 0.0, high.view(np.float64)))
 
     @cached_property
     def _search(self) -> ScoreSearch:
@@ -236,7 +238,7 @@ logistic: MarginLoss = _ClosedForm(
     "logistic",
     lambda m: np.logaddexp(0, -m),
     best_score=logit,
-    best_risk=lambda eta: entr(eta) + entr(1 - eta),
+    best_risk=lambda eta: entr(eta) - xlog1py(1 - eta, -eta),
     psi=_logistic_psi,
 )
 

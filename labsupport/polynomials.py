@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from labsupport import _checks
 from labsupport._checks import Floats
 from labsupport._estimator import BaseEstimator, NotFittedError, RegressorMixin
+from labsupport._svd import EPS, HUGE, Design, intercepts, predictions, summable
 
-__all__ = ["legendre_features", "polynomial"]
+__all__ = ["Polynomial", "legendre_features", "polynomial"]
 
 
 def legendre_features(x: ArrayLike, degree: int) -> Floats:
@@ -25,6 +26,11 @@ def legendre_features(x: ArrayLike, degree: int) -> Floats:
     degree
         The highest degree, and the number of columns returned.
 
+    Returns
+    -------
+    ndarray
+        Shape (n, ``degree``). There is no constant column.
+
     Examples
     --------
     >>> legendre_features([0.5, 1.0], 2).round(3)
@@ -32,7 +38,10 @@ def legendre_features(x: ArrayLike, degree: int) -> Floats:
            [ 1.732,  2.236]])
     """
     degree = _checks.count(degree, "degree", 0)
-    values = np.polynomial.legendre.legvander(2 * _checks.vector(x, "x") - 1, degree)
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = np.polynomial.legendre.legvander(2 * _checks.vector(x, "x") - 1, degree)
+    if not np.abs(values).max() < HUGE:
+        raise ValueError(f"x is so far outside [0, 1] that degree {degree} overflows; rescale it")
     return np.asarray(values[:, 1:] * np.sqrt(2 * np.arange(1, degree + 1) + 1), dtype=np.float64)
 
 
@@ -45,22 +54,28 @@ class Polynomial(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find ``coef_`` and ``intercept_``."""
-        features, y = legendre_features(X, self.degree), _checks.vector(y, "y")
-        _checks.same_length(X=features, y=y)
-        n, p = features.shape
-        centre = features.mean(axis=0)
-        # The penalty is the squared error on p extra rows, each asking one weight to be 0.
-        extra = np.sqrt(n * _checks.number(self.lam, "lam", 0)) * np.eye(p)
-        rows = np.vstack([features - centre, extra])
-        self.coef_ = np.linalg.lstsq(rows, np.append(y - y.mean(), np.zeros(p)))[0]
-        self.intercept_ = float(y.mean() - centre @ self.coef_)
+        x, y = _checks.vector(X, "x"), summable(_checks.vector(y, "y"), "y")
+        _checks.same_length(X=x, y=y)
+        features, lam = legendre_features(x, self.degree), _checks.number(self.lam, "lam", 0)
+        design = Design(features, True, lam)
+        # Columns that look redundant are not, if there are enough distinct inputs.
+        if len(design.s) < features.shape[1] and lam**0.5 < 1e-10 * np.abs(features).max():
+            gaps = np.count_nonzero(np.diff(np.sort(x)) > 8 * EPS * np.abs(x).max())
+            if len(design.s) < gaps:
+                raise ValueError(
+                    f"rounding hides part of a polynomial of degree {self.degree} on these inputs, "
+                    f"from {x.min():.15g} to {x.max():.15g}; spread them over [0, 1], lower the "
+                    "degree or raise lam"
+                )
+        self.coef_ = design.coef(design.centred(y), np.array([lam]))[0]
+        self.intercept_ = float(intercepts(self.coef_, *design.anchor(y, self.coef_)))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The fitted curve at inputs of shape (n,) or (n, 1)."""
         if not hasattr(self, "coef_"):
             raise NotFittedError("this Polynomial is not fitted yet; call fit(X, y)")
-        return legendre_features(X, len(self.coef_)) @ self.coef_ + self.intercept_
+        return predictions(legendre_features(X, len(self.coef_)), self.coef_, 0.0, self.intercept_)
 
 
 def polynomial(degree: int, lam: float = 0.0) -> Polynomial:
@@ -69,6 +84,16 @@ def polynomial(degree: int, lam: float = 0.0) -> Polynomial:
     It minimizes mean squared error + ``lam``·‖w‖², where w, stored as ``coef_``, weighs the
     `legendre_features`. The intercept is free. If many polynomials fit equally well, it
     returns the one with the least ‖w‖.
+
+    Returns
+    -------
+    Polynomial
+        Not yet fitted. Its ``fit`` refuses inputs so crowded, or so far from [0, 1], that
+        rounding would lower the degree.
+
+    See Also
+    --------
+    labsupport.ridge.ridge_path : Many penalties at once, on any features.
 
     Examples
     --------

@@ -10,6 +10,7 @@ from scipy.special import ndtr, roots_legendre
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
+from labsupport._svd import squarable
 
 __all__ = ["NoisyArcs", "NoisyCurve"]
 
@@ -74,6 +75,7 @@ class NoisyCurve:
             raise TypeError(f"truth must be a function of x, not {truth!r}")
         self._truth = truth
         self.noise = _checks.number(noise, "noise", 0)
+        squarable(np.array(max(self.noise, 1)), "noise", "rescale the problem")
         self.inputs = _checks.choice(inputs, "inputs", ("random", "fixed"))
 
     def __repr__(self) -> str:
@@ -112,8 +114,9 @@ class NoisyCurve:
     def risk(self, model: Any) -> float:
         """The risk E (h(X) − Y)² of a fitted estimator or a function of x, by quadrature."""
         X, weights = self.quadrature()
-        target = self.truth(X)
-        return float(weights @ (_predict(model, X) - target) ** 2) + self.bayes_risk
+        errors = _predict(model, X) - self.truth(X)
+        squarable(np.append(errors, self.noise), "the largest error", "rescale the problem")
+        return float(weights @ errors**2) + self.bayes_risk
 
 
 class NoisyArcs:

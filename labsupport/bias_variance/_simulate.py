@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
 from labsupport._refit import check_estimator, refit
-from labsupport._svd import many_paths, penalties
+from labsupport._svd import lengths, many_paths, penalties, squarable, summable
 from labsupport.results import Estimate
 
 
@@ -92,6 +92,15 @@ def decompose(
     n_jobs
         The number of processes, as in scikit-learn.
 
+    Returns
+    -------
+    Decomposition
+        ``bias_squared``, ``variance``, ``noise`` and their sum ``risk``, each an `Estimate`.
+
+    See Also
+    --------
+    decompose_ridge : Ridge at many penalties, far faster.
+
     Notes
     -----
     A standard error is itself an estimate. If rare samples give enormous errors, as they do
@@ -131,6 +140,16 @@ def decompose_ridge(
     No prediction is ever formed. A fit's weighted errors at the test points are A·(w, b, −1),
     where A holds the features, a column of ones and the truth. With A = QR, the short vector
     R·(w, b, −1) has the same lengths and angles, and those are all that the terms depend on.
+    The features and the truth are measured from the first test point, so offsets cost no digits.
+
+    Returns
+    -------
+    DecompositionPath
+        The terms as arrays, with one entry for each penalty.
+
+    See Also
+    --------
+    labsupport.ridge.ridge_bias_variance : The exact terms, if the inputs are fixed.
 
     Examples
     --------
@@ -150,9 +169,11 @@ def decompose_ridge(
     def table(X: Floats) -> Floats:
         values = _checks.matrix(features(X), "features(X)")
         _checks.same_length(X=X, features=values)
-        return values
+        return summable(values, "features(X)")
 
-    A = np.column_stack([table(X_test), np.ones(len(truth)), truth]) * root_weights[:, None]
+    at_test = table(X_test)
+    A = np.column_stack([at_test - at_test[0], np.ones(len(truth)), truth - truth[0]])
+    A *= root_weights[:, None]
     R = np.asarray(np.linalg.qr(A, mode="r"))
     errors = np.empty((len(lams), repeats, len(R)))
     batch = max(1, 2**15 // (n * A.shape[1]))  # samples that fit in the processor's cache
@@ -160,8 +181,9 @@ def decompose_ridge(
         size = min(batch, repeats - start)
         Xs, ys = zip(*(problem.sample(n, rng) for _ in range(size)), strict=True)
         X, y = table(np.concatenate(Xs)), _checks.vector(np.concatenate(ys), "y")
-        coef, intercept = many_paths(X.reshape(size, n, -1), y.reshape(size, n), lams)
-        fits = np.dstack([coef, intercept, np.full_like(intercept, -1)])
+        y = squarable(y - truth[0], "the spread of y")
+        coef, at_first = many_paths(X.reshape(size, n, -1), y.reshape(size, n), lams, at_test[0])
+        fits = np.dstack([coef, at_first, np.full_like(at_first, -1)])
         errors[:, start : start + size] = (fits @ R.T).swapaxes(0, 1)
     return _summarize(errors, lams, problem.bayes_risk)
 
@@ -188,6 +210,7 @@ def _summarize(errors: Floats, lams: Floats, noise: float) -> DecompositionPath:
     Standard errors are the jackknife's, which has a closed form for these quadratic terms.
     """
     m = errors.shape[1]
+    squarable(np.array([errors.min(), errors.max()]), "the largest error of a prediction")
     average = errors.mean(axis=1, keepdims=True)
     errors -= average
     spread = np.einsum("lsc,lsc->ls", errors, errors)
@@ -195,5 +218,5 @@ def _summarize(errors: Floats, lams: Floats, noise: float) -> DecompositionPath:
     variance = spread.sum(axis=1) / (m - 1)
     bias_squared = np.square(average).sum(axis=(1, 2)) - variance / m
     influence = np.array([cross - spread * 2 / (m - 2), spread * m / (m - 2), cross + spread])
-    stderr = influence.std(axis=2, ddof=1) / np.sqrt(m)
+    stderr = lengths(influence.T - influence.mean(axis=2).T).T / np.sqrt(m * (m - 1))
     return DecompositionPath(lams, bias_squared, variance, float(noise), stderr, m)

@@ -15,6 +15,10 @@ def sauer_bound(d: int, n: int) -> int:
     This is Sauer's lemma (Sauer, 1972; Shelah, 1972). The result is an exact integer, so
     sums of more than 50,000 terms are refused.
 
+    See Also
+    --------
+    labsupport.complexity.growth_function : The exact count, for some classes.
+
     Examples
     --------
     >>> sauer_bound(3, 3), sauer_bound(3, 4), sauer_bound(3, 100)
@@ -97,13 +101,13 @@ def vc_rademacher_bound(d: int, n: int, *, form: str = "mohri") -> float:
     """
     d, n = _checks.count(d, "d", 0), _checks.count(n, "n")
     if _checks.choice(form, "form", FORMS) == "mohri":
-        return math.sqrt(2 * _log_growth(d, n) / n)
+        return math.sqrt(2 * (_log_growth(d, n) / n))
     if n == 1:
         raise ValueError(
             "n must be at least 2 for form='lemberger': at n = 1 the formula gives 0, "
             "while the complexity can be 1"
         )
-    return math.sqrt(2 * d * math.log(n) / n)
+    return math.sqrt(d / n) * math.sqrt(2 * math.log(n))
 
 
 def srm_penalty(d: int, n: int) -> float:
@@ -117,4 +121,4 @@ def srm_penalty(d: int, n: int) -> float:
     True
     """
     d, n = _checks.count(d, "d", 0), _checks.count(n, "n")
-    return math.sqrt(8 * d * (1 + math.log(n)) / n)
+    return math.sqrt(d / n) * math.sqrt(8 * (1 + math.log(n)))

@@ -2,10 +2,9 @@
 
 import math
 
-from scipy.special import betainccinv
-
 from .. import _checks
 from ..results import Bound
+from ._binomial import risk_limit
 
 
 def log_size(size: float) -> float:
@@ -17,7 +16,7 @@ def log_size(size: float) -> float:
 
 def deviation(n: int, delta: float, log_events: float = 0.0) -> float:
     """The t at which ``exp(log_events)`` events of probability exp(-2nt²) add up to delta."""
-    return math.sqrt((log_events - math.log(delta)) / (2 * n))
+    return math.sqrt((log_events - math.log(delta)) / 2 / n)
 
 
 def hoeffding_radius(n: int, delta: float, *, size: float = 1) -> float:
@@ -26,6 +25,10 @@ def hoeffding_radius(n: int, delta: float, *, size: float = 1) -> float:
     With probability at least ``1 - delta``, each of ``size`` predictors has a risk within
     this distance of its mean loss. Assumes losses in [0, 1], ``n`` independent points, and
     predictors listed without seeing them (Hoeffding, 1963, and the union bound).
+
+    See Also
+    --------
+    sample_size : The n that gives a wanted radius.
 
     Examples
     --------
@@ -52,6 +55,15 @@ def finite_class_bound(train_error: float, size: float, n: int, delta: float) ->
         The number of independent points.
     delta
         The probability with which the bound may fail.
+
+    Returns
+    -------
+    Bound
+        With the terms ``error`` and ``deviation``.
+
+    See Also
+    --------
+    holdout_bound : Tighter, for the 0-1 loss.
 
     Examples
     --------
@@ -83,6 +95,15 @@ def holdout_bound(errors: int, n: int, delta: float, *, size: float = 1) -> Boun
         How many classifiers were compared on these points. All must have been fixed before
         any score was seen.
 
+    Returns
+    -------
+    Bound
+        With the terms ``error``, the rate of mistakes, and ``deviation``.
+
+    See Also
+    --------
+    finite_class_bound : For any loss in [0, 1].
+
     Examples
     --------
     >>> holdout_bound(0, 300, 0.05)  # about 3 / n
@@ -92,7 +113,8 @@ def holdout_bound(errors: int, n: int, delta: float, *, size: float = 1) -> Boun
     errors = _checks.count(errors, "errors (a count of mistakes, not a rate)", 0)
     if errors > n:
         raise ValueError(f"errors must be at most n = {n}, not {errors}")
-    level = delta * math.exp(-log_size(size))
-    # P(Binomial(n, r) <= errors) is the upper tail at r of Beta(errors + 1, n - errors).
-    limit = 1.0 if errors == n else float(betainccinv(errors + 1, n - errors, level))
-    return Bound("hold-out", {"error": errors / n, "deviation": limit - errors / n}, delta)
+    error, limit = errors / n, risk_limit(errors, n, math.log(delta) - log_size(size))
+    gap = limit - error
+    if error + gap < limit:  # near 1, the last digit of the total matters to the tail
+        gap = math.nextafter(gap, 1)
+    return Bound("hold-out", {"error": error, "deviation": gap}, delta)

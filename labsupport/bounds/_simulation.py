@@ -92,6 +92,11 @@ def failure_rate(
     rng
         A seed or a generator.
 
+    Returns
+    -------
+    FailureRate
+        The ``rate`` of failure, whether it is ``consistent`` with ``delta``, and each ``slack``.
+
     Examples
     --------
     >>> from labsupport.bounds import finite_class_bound

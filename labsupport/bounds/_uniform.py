@@ -13,7 +13,7 @@ _MONTE_CARLO_SHARE = 0.1  # of delta
 def _complexity_terms(
     rademacher: float | Estimate, n: int, delta: float, max_score: float | None
 ) -> tuple[dict[str, float], float]:
-    """Terms whose sum is at least the complexity, and the part of delta that is left.
+    """Terms whose sum is at least the complexity, and the fraction of delta that is left.
 
     An estimate from m draws is a function of nm independent signs. Flipping one moves it by
     at most 2B / (nm), where B bounds the scores. By McDiarmid's inequality it is too low by
@@ -21,7 +21,7 @@ def _complexity_terms(
     not used: it is itself an estimate, and would guarantee nothing.
     """
     if not isinstance(rademacher, Estimate):
-        return {"complexity": _checks.number(rademacher, "rademacher", 0)}, delta
+        return {"complexity": _checks.number(rademacher, "rademacher", 0)}, 1.0
     kind = _checks.choice(rademacher.kind, "rademacher.kind", ("exact", "monte-carlo", "lower"))
     if kind == "lower":
         raise ValueError(
@@ -32,16 +32,17 @@ def _complexity_terms(
     # An average of draws can be negative; the complexity cannot.
     terms = {"complexity": max(_checks.number(rademacher.value, "rademacher.value"), 0.0)}
     if kind == "exact":
-        return terms, delta
+        return terms, 1.0
     draws = _checks.count(rademacher.draws, "rademacher.draws")
     if max_score is None:
         raise ValueError(
             "max_score is needed to pay for the error of a 'monte-carlo' estimate: give the "
             "largest |g(x)| that the class can reach on the sample"
         )
-    spent = _MONTE_CARLO_SHARE * delta
-    terms["monte-carlo"] = 2 * max_score * deviation(n * draws, spent)
-    return terms, delta - spent
+    # A share of delta is paid for in logarithms: the product could round to 0.
+    radius = deviation(n, delta, -math.log(_MONTE_CARLO_SHARE)) / math.sqrt(draws)
+    terms["monte-carlo"] = 2 * radius * max_score
+    return terms, 1 - _MONTE_CARLO_SHARE
 
 
 def rademacher_bound(
@@ -70,6 +71,16 @@ def rademacher_bound(
         ``"lemberger"`` has n in place of 2n, as in equation (13) of Lemberger (2017). That is
         valid too, with a confidence term √2 times larger.
 
+    Returns
+    -------
+    Bound
+        With the terms ``error``, ``complexity``, ``confidence`` and perhaps ``monte-carlo``.
+
+    See Also
+    --------
+    labsupport.complexity.empirical_rademacher : Measure the complexity.
+    margin_bound : For real scores.
+
     Examples
     --------
     >>> rademacher_bound(0.1, 0.15, 1000, 0.05)
@@ -82,7 +93,7 @@ def rademacher_bound(
     n, delta = _checks.count(n, "n"), _checks.confidence(delta)
     factor = 3 if _checks.choice(form, "form", FORMS) == "mohri" else 3 * math.sqrt(2)
     terms, left = _complexity_terms(rademacher, n, delta, max_score=1.0)
-    confidence = factor * deviation(n, left, math.log(2))
+    confidence = factor * deviation(n, delta, math.log(2 / left))
     return Bound("Rademacher", {"error": error, **terms, "confidence": confidence}, delta)
 
 
@@ -93,6 +104,15 @@ def vc_bound(train_error: float, d: int, n: int, delta: float) -> Bound:
     ``train_error + sqrt(2 d ln(en / d) / n) + sqrt(ln(1 / delta) / (2n))`` (Mohri,
     Rostamizadeh and Talwalkar, 2018). Assumes ``n`` independent points, and a class fixed
     without seeing them. A ``d`` above ``n`` is replaced by ``n``.
+
+    Returns
+    -------
+    Bound
+        With the terms ``error``, ``complexity`` and ``confidence``.
+
+    See Also
+    --------
+    rademacher_bound : Usually tighter, since it looks at the sample.
 
     Examples
     --------
@@ -139,6 +159,16 @@ def margin_bound(
         The largest ``|g(x)|`` of any g in the class at any sample point. Only a
         ``"monte-carlo"`` estimate needs it.
 
+    Returns
+    -------
+    Bound
+        With the terms of :func:`rademacher_bound`, the complexity already times 2 / ``gamma``.
+
+    See Also
+    --------
+    labsupport.complexity.linear_rademacher : The complexity of linear scores.
+    labsupport.complexity.kernel_rademacher : The complexity of a kernel's scores.
+
     Examples
     --------
     >>> margin_bound(0.1, 0.02, 1000, 0.05, gamma=0.5)
@@ -150,8 +180,8 @@ def margin_bound(
     if max_score is not None:
         max_score = _checks.number(max_score, "max_score", 0)
     terms, left = _complexity_terms(rademacher, n, delta, max_score)
-    terms = {name: 2 * value / gamma for name, value in terms.items()}
-    confidence = 3 * deviation(n, left, math.log(2))
+    terms = {name: 2 * (value / gamma) for name, value in terms.items()}
+    confidence = 3 * deviation(n, delta, math.log(2 / left))
     return Bound("margin", {"error": error, **terms, "confidence": confidence}, delta)
 
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import rel_entr
 
 from labsupport import _checks
 from labsupport._checks import Seed
@@ -30,6 +29,13 @@ __all__ = ["Certificate", "GaussianNetwork", "certify", "fit_posterior", "kl_inv
 FACTORS = 2.0 ** (np.arange(-256, 256) / 32)
 
 
+def _kl(a: float, r: float) -> float:
+    """kl(a ‖ r) for a < r < 1, through r − a, so that a tiny divergence keeps its digits."""
+    gap = r - a
+    rise = math.log1p(gap / a) if gap < a else math.log(r) - math.log(a or r)
+    return (1 - a) * math.log1p(gap / (1 - r)) - a * rise
+
+
 def kl_inverse(error: float, budget: float) -> float:
     """The largest risk r with kl(error ‖ r) ≤ budget.
 
@@ -44,7 +50,7 @@ def kl_inverse(error: float, budget: float) -> float:
     budget = _checks.number(budget, "budget", 0)
     low, high = error, 1.0 if budget else error
     while low < (middle := (low + high) / 2) < high:
-        if rel_entr(error, middle) + rel_entr(1 - error, 1 - middle) <= budget:
+        if _kl(error, middle) <= budget:
             low = middle
         else:
             high = middle

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
+from labsupport._svd import Design, summable
 
 __all__ = ["LeastSquares", "Memorizer", "memorize", "relu_features"]
 
@@ -46,7 +47,7 @@ def memorize(X: ArrayLike, y: ArrayLike, *, rng: Seed = None) -> Memorizer:
     A random direction gives distinct inputs distinct positions on a line. The network is the
     broken line through the points (position, target): a unit starts at each corner, and its
     weight is the change of slope there. Close positions make the weights huge, so the fit is
-    checked, and refused if rounding moves an output by over 0.1% of the largest target.
+    checked, and refused if rounding moves an output by over 0.1% of the targets' range.
 
     Parameters
     ----------
@@ -54,6 +55,11 @@ def memorize(X: ArrayLike, y: ArrayLike, *, rng: Seed = None) -> Memorizer:
         Features of shape (n, p) and real targets. Equal rows must have equal targets.
     rng
         Seed or generator for the direction.
+
+    Returns
+    -------
+    Memorizer
+        The network's parameters, their number ``size``, and ``predict``.
 
     Examples
     --------
@@ -79,11 +85,11 @@ def memorize(X: ArrayLike, y: ArrayLike, *, rng: Seed = None) -> Memorizer:
     with np.errstate(all="ignore"):  # a tie gives NaN, which fails the check below
         slopes = np.diff(y[first][order], prepend=0) / np.diff(corners)
         network = Memorizer(direction, corners[:-1], np.diff(slopes, prepend=0))
-        fits = np.abs(network.predict(X) - y).max() <= 1e-3 * np.abs(y).max()
+        fits = np.abs(network.predict(X) - y).max() <= 1e-3 * (np.ptp(y) or abs(y[0]))
     if not fits:
         raise ValueError(
             "some rows of X lie too close together for the construction to work in 64-bit "
-            "arithmetic; use fewer rows, or another rng"
+            "arithmetic; centre and scale X and y, or use fewer rows or another rng"
         )
     return network
 
@@ -129,11 +135,8 @@ class LeastSquares:
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         X, targets = _checks.matrix(X), _checks.matrix(y, "y")
         _checks.same_length(X=X, y=targets)
-        left, singular, right = np.linalg.svd(X, full_matrices=False)
-        kept = singular > singular[0] * max(X.shape) * np.finfo(float).eps
-        self._directions = right[kept].T
-        self._moments = singular[kept] ** 2 / len(X)
-        self._correlations = singular[kept, None] * (left[:, kept].T @ targets) / len(X)
+        self._design = Design(summable(X, "X"), False, 0.0)
+        self._along = summable(targets, "y").T @ self._design.U
         self._flat = np.ndim(y) == 1
 
     def weights(
@@ -146,16 +149,21 @@ class LeastSquares:
         curvature, which is half the rate at which descent stops converging.
         """
         lam = _checks.number(lam, "lam", 0)
-        curvature = 2 * (self._moments + lam)
-        steepest = curvature.max(initial=np.finfo(float).tiny)
-        rate = 1 / steepest if rate is None else _checks.number(rate, "rate", 0, strict=True)
-        if rate * steepest >= 2:
-            raise ValueError(f"rate must be below {2 / steepest:.3g} to converge, not {rate}")
-        progress = np.ones_like(curvature)
+        design, root = self._design, self._design.roots(lam)
+        # The curvatures are squares, which could overflow: these are their square roots.
+        bends = np.hypot(design.s, root) * (2 / design.n) ** 0.5
+        steepest = float(bends.max(initial=np.finfo(float).tiny))
+        speed = 1.0  # the rate times the largest curvature
+        if rate is not None:
+            speed = _checks.number(rate, "rate", 0, strict=True) * steepest * steepest
+        if speed >= 2:
+            limit = 2 / steepest / steepest
+            raise ValueError(f"rate must be below {limit:.3g} to converge, not {rate}")
+        progress = np.ones_like(bends)
         if steps is not None:
-            steps = _checks.count(steps, "steps", 0)
-            progress = 1 - (1 - rate * curvature) ** float(steps)
-            slow = rate * curvature < 0.5  # where 1 - x would lose the digits of x
-            progress[slow] = -np.expm1(float(steps) * np.log1p(-rate * curvature[slow]))
-        weights = self._directions @ ((2 * progress / curvature)[:, None] * self._correlations)
+            count, pace = float(_checks.count(steps, "steps", 0)), speed * (bends / steepest) ** 2
+            progress = 1 - (1 - pace) ** count
+            slow = pace < 0.5  # where 1 - x would lose the digits of x
+            progress[slow] = -np.expm1(count * np.log1p(-pace[slow]))
+        weights = design.weights(progress * self._along, root).T
         return weights[:, 0] if self._flat else weights

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from labsupport import _checks
 from labsupport._checks import Floats
+from labsupport._svd import lengths
 
 __all__ = ["normalized_margins"]
 
@@ -31,6 +32,11 @@ def normalized_margins(network: Any, X: ArrayLike, y: ArrayLike) -> Floats:
         n inputs; images are flattened.
     y
         Their labels, −1 or +1.
+
+    Returns
+    -------
+    ndarray
+        One margin for each input; all are 0 if the network's output is 0 whatever the input.
     """
     if "Sequential" not in [kind.__name__ for kind in type(network).__mro__]:
         raise TypeError(f"network must be a torch.nn.Sequential, not {type(network).__name__}")
@@ -51,9 +57,11 @@ def normalized_margins(network: Any, X: ArrayLike, y: ArrayLike) -> Floats:
         raise ValueError(f"y must hold -1 and +1, not {y[abs(y) != 1][0]:g}")
 
     units = np.vstack([hidden, np.r_[np.zeros(X.shape[1] - 1), 1]])
-    size = abs(output[0]) @ np.linalg.norm(units, axis=1)
-    scores = np.maximum(X @ units.T, 0) @ output[0]
-    return y * scores / (size * np.linalg.norm(X, axis=1)) if size else np.zeros(len(y))
+    # Scaling x, the hidden layer or the output changes nothing, so make each of size 1.
+    X, units = X / lengths(X.T)[:, None], units / abs(units).max()
+    weights = output[0] / (abs(output[0]).max() or 1)
+    size = abs(weights) @ lengths(units.T)
+    return y * (np.maximum(X @ units.T, 0) @ weights) / size if size else np.zeros(len(y))
 
 
 def _with_biases(layer: Any) -> Floats:

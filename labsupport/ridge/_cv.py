@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from labsupport import _checks
 from labsupport._checks import Floats
-from labsupport._svd import EPS, Design, penalties, table
+from labsupport._svd import EPS, Centre, Design, penalties, squarable, table
 
 
 class GridEdgeWarning(UserWarning):
@@ -79,10 +79,19 @@ def ridge_cv(
     intercept
         If false, b is held at 0.
 
+    Returns
+    -------
+    RidgeCVResult
+        The error of each fold at each penalty, their ``mean_error``, and ``best_lam``.
+
     Warns
     -----
     GridEdgeWarning
         If the best λ is the smallest or largest of the grid, so a better one may lie beyond.
+
+    See Also
+    --------
+    ridge_path : Fit all the rows with the chosen penalty.
 
     Examples
     --------
@@ -90,6 +99,7 @@ def ridge_cv(
     RidgeCVResult(best_lam=0.5 with error 2.132, 3 penalties, 6 folds)
     """
     (X, y), lams = table(X, y), penalties(lams)
+    squarable(y - y[0] if intercept else y, "the spread of y")
     splits = _splits(cv, X, y, groups)
     if splits is None:
         errors = _leave_one_out(X, y, lams, intercept)
@@ -143,9 +153,14 @@ def _held_out_error(X: Floats, y: Floats, lams: Floats, intercept: bool, split: 
     if y_train.ndim != 1 or y_test.ndim != 1 or y_train.size == 0 or y_test.size == 0:
         raise ValueError("every split of cv needs a non-empty list of training and of test rows")
     design = Design(X_train, intercept, lams.min())
-    residuals = design.coef(y_train, lams) @ design.centre(X_test).T
-    residuals -= y_test - design.level(y_train)
-    return np.square(residuals).mean(axis=1)
+    level = Centre.of(y_train, intercept)
+    coef = design.coef(level.subtract(y_train), lams)
+    with np.errstate(over="ignore", invalid="ignore"):
+        residuals = coef @ design.centre.subtract(X_test).T - level.subtract(y_test)
+        errors = np.square(residuals).mean(axis=1)
+    if not np.isfinite(errors).all():
+        raise ValueError("a held-out row of X is so far from the others that its error overflows")
+    return errors
 
 
 def _leave_one_out(X: Floats, y: Floats, lams: Floats, intercept: bool) -> Floats:
@@ -154,31 +169,42 @@ def _leave_one_out(X: Floats, y: Floats, lams: Floats, intercept: bool) -> Float
     Without row i, the residual there is eᵢ / (1 − Hᵢᵢ), where e = y − Hy. Computed as written,
     both are differences of nearly equal numbers when the fit interpolates. So each is split
     into a part outside the span of the columns, which λ does not affect, and a part inside,
-    which is proportional to α = (n − 1)λ.
+    which is the sum of the fractions α / (s² + α) that ridge leaves unfitted, with α = (n − 1)λ.
+    If nothing is outside, the largest fraction cancels from the ratio, even at α = 0. A row
+    for which rounding would still matter is refitted.
     """
     n = len(y)
-    design = Design(X, intercept, lams.min())
-    U, alphas = design.U, (n - 1) * lams
-    centred = y - design.level(y)
+    design = Design(X, intercept, lams.min() * ((n - 1) / n))
+    U, centred = design.U, design.centred(y)
     along = centred @ U
-    inverse = 1 / (design.s[:, None] ** 2 + alphas)
-    residual_inside, gap_inside = U @ (along[:, None] * inverse), U**2 @ inverse
+    roots = (n - 1) ** 0.5 * np.sqrt(lams)
+    weakest = np.hypot(design.s[-1] if len(design.s) else 1, roots)
+    largest, relative = (roots / weakest) ** 2, (weakest / np.hypot(design.s[:, None], roots)) ** 2
+    residual_inside, gap_inside = U @ (along[:, None] * relative), U**2 @ relative
     residual_outside = centred - U @ along
     gap_outside = 1 - design.intercept / n - np.einsum("ij,ij->i", U, U)
 
     fragile = np.flatnonzero(gap_outside < 1e-5)
     gap_outside[fragile] = 1.0  # a placeholder: these rows are redone below
-    errors = residual_inside * alphas
+    errors = residual_inside * largest
     errors += residual_outside[:, None]
-    errors /= gap_inside * alphas + gap_outside[:, None]
+    errors /= gap_inside * largest + gap_outside[:, None]
     errors **= 2
+    outliers = _outliers(X, intercept) if len(fragile) else np.zeros(n, dtype=bool)
     for i in fragile:
         outside = (np.arange(n) == i) - design.intercept / n - U @ U[i]
-        if np.abs(outside).max() < 100 * EPS:  # nothing is outside, and α cancels, even at 0
+        if np.abs(outside).max() < 100 * EPS and gap_inside[i].min() > 1e-7 and not outliers[i]:
             errors[i] = (residual_inside[i] / gap_inside[i]) ** 2
         else:
             errors[i] = _held_out_error(X, y, lams, intercept, (np.arange(n) != i, [i]))
     return errors
+
+
+def _outliers(X: Floats, intercept: bool) -> NDArray[np.bool_]:
+    """Rows that dwarf the rest of a column: their part outside is too small to see, but not 0."""
+    sizes = np.abs(X - np.median(X, axis=0) if intercept else X)
+    second = np.partition(sizes, -2, axis=0)[-2]
+    return np.asarray(((second > 0) & (second < 1e-6 * sizes)).any(axis=1))
 
 
 def _warn_at_edge(best: float, lams: Floats) -> None:

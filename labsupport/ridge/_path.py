@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from labsupport import _checks
 from labsupport._checks import Floats
-from labsupport._svd import Design, penalties, table
+from labsupport._svd import Design, intercepts, penalties, predictions, squarable, table
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +28,14 @@ class RidgePath:
     lams: Floats
     coef: Floats
     intercept: Floats
+    _anchor: tuple[Floats, Floats] | None = None  # a fitted row, and the predictions there
 
     def predict(self, X: ArrayLike) -> Floats:
         """Predictions, one row per penalty. Columns of X are matched by position."""
         X = _checks.matrix(X)
         if X.shape[1] != self.coef.shape[1]:
             raise ValueError(f"X has {X.shape[1]} columns, but {self.coef.shape[1]} were fitted")
-        return self.coef @ X.T + self.intercept[:, None]
+        return predictions(X, self.coef, *(self._anchor or (0.0, self.intercept)))
 
     def __repr__(self) -> str:
         return (
@@ -55,6 +56,16 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike, *, intercept: bool =
     intercept
         If false, b is held at 0.
 
+    Returns
+    -------
+    RidgePath
+        The weights, of shape (penalties, p), the intercepts, and ``predict``.
+
+    See Also
+    --------
+    ridge_cv : Choose among the penalties.
+    labsupport.penalties.constrained : Limit ‖w‖ instead, or fit the lasso.
+
     Examples
     --------
     >>> ridge_path([[-1], [1]], [1, 5], [0, 1, 3]).coef.round(6)  # 2 / (1 + λ)
@@ -64,8 +75,9 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike, *, intercept: bool =
     """
     (X, y), lams = table(X, y), penalties(lams)
     design = Design(X, intercept, lams.min())
-    coef = design.coef(y, lams)
-    return RidgePath(lams, coef, design.level(y) - coef @ design.mean)
+    coef = design.coef(design.centred(y), lams)
+    anchor = design.anchor(y, coef)
+    return RidgePath(lams, coef, intercepts(coef, *anchor), anchor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +119,15 @@ def ridge_bias_variance(
     intercept
         If false, b is held at 0.
 
+    Returns
+    -------
+    RidgeBiasVariance
+        ``bias_squared``, ``variance`` and ``df``, each shaped like ``lam``.
+
+    See Also
+    --------
+    labsupport.bias_variance.decompose_ridge : The same terms for random inputs, by simulation.
+
     Examples
     --------
     >>> terms = ridge_bias_variance([[-1], [1]], [-2, 2], noise_variance=1, lam=1)
@@ -116,14 +137,15 @@ def ridge_bias_variance(
     (X, f), lams = table(X, f, "f"), penalties(lam, "lam")
     noise_variance = _checks.number(noise_variance, "noise_variance", 0)
     design = Design(X, intercept, lams.min())
-    f = f - design.level(f)
+    f = squarable(design.centred(f), "the spread of f", "rescale f")
     along = f @ design.U
     out_of_reach = np.sum((f - design.U @ along) ** 2)
-    alphas, squares = design.n * lams[:, None], design.s**2
-    kept, lost = squares / (squares + alphas), alphas / (squares + alphas)
+    roots = design.roots(lams)[:, None]
+    damped = np.hypot(design.s, roots)
+    kept, lost = (design.s / damped) ** 2, (roots / damped) ** 2  # s² / (s² + nλ), and the rest
     terms = [
-        (out_of_reach + lost**2 @ along**2) / design.n,
-        noise_variance * (design.intercept + np.sum(kept**2, axis=1)) / design.n,
+        (out_of_reach + np.sum((lost * along) ** 2, axis=1)) / design.n,
+        (design.intercept + np.sum(kept**2, axis=1)) / design.n * noise_variance,
         design.intercept + kept.sum(axis=1),
     ]
     return RidgeBiasVariance(*(term if np.ndim(lam) else float(term[0]) for term in terms))

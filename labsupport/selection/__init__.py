@@ -5,14 +5,17 @@ decide, through a penalty (`srm`, `aic`, `bic`) or a second sample (`holdout`). 
 shows what every strength of a penalty would choose.
 """
 
-from ._classes import growing_degree, holdout, split_excess_risk, srm, srm_frontier
+from ._classes import ExcessRisk, growing_degree, holdout, split_excess_risk, srm, srm_frontier
 from ._frontier import Frontier, ridge_frontier
-from ._likelihood import aic, bic
+from ._likelihood import LinearModel, aic, bic
 from ._result import Selection
-from ._trees import tree_frontier
+from ._trees import PrunedTree, tree_frontier
 
 __all__ = [
+    "ExcessRisk",
     "Frontier",
+    "LinearModel",
+    "PrunedTree",
     "Selection",
     "aic",
     "bic",

@@ -1,6 +1,7 @@
 """Choosing among classes of classifiers: by a schedule, by a penalty, or on held-out data."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from labsupport._estimator import (
     mean_squared_error,
     zero_one_loss,
 )
+from labsupport._svd import squarable
 from labsupport.bounds import rademacher_bound, srm_penalty
 from labsupport.hypotheses import HypothesisClass, Trigonometric, TrigonometricPath
 from labsupport.problems import NoisyArcs
@@ -61,6 +63,11 @@ class ExcessRisk:
 
 def split_excess_risk(model: Trigonometric, problem: NoisyArcs) -> ExcessRisk:
     """Split a fitted classifier's excess risk at the least risk in its class. Both are exact.
+
+    Returns
+    -------
+    ExcessRisk
+        The ``estimation`` and ``approximation`` errors, and their ``total``.
 
     Examples
     --------
@@ -153,6 +160,16 @@ def srm(
     draws, rng
         For ``"rademacher"``: how many sign vectors to sample, and their seed or generator.
 
+    Returns
+    -------
+    Selection
+        The chosen class, fitted, with every class's training error and penalty.
+
+    See Also
+    --------
+    srm_frontier : What every multiplier would choose.
+    holdout : Choose on a second sample instead.
+
     Examples
     --------
     >>> classes = [Trigonometric(j) for j in range(10)]
@@ -168,6 +185,8 @@ def srm(
         delta = _checks.confidence(delta)
         if penalty == "vc":
             raise ValueError('delta is for penalty="rademacher"; the VC penalty has no such term')
+        if delta / (len(listed) * (len(listed) + 1)) < sys.float_info.min:
+            raise ValueError(f"delta = {delta:g} is too small to share out in 64-bit floats")
     n, p = points.shape
     errors, build = _minimize(listed, X, y)
     if penalty == "vc":
@@ -202,6 +221,10 @@ def holdout(
     square loss. The result's ``loss`` is the validation error, and its ``penalty`` is 0. The
     winner is not refitted, so ``bounds.holdout_bound`` with ``size=len(models)`` covers it.
 
+    See Also
+    --------
+    labsupport.bounds.holdout_bound : Bound the winner's risk.
+
     Examples
     --------
     >>> X, y = NoisyArcs().sample(1000, rng=0)
@@ -232,6 +255,11 @@ def holdout(
         labels = set(np.ravel(y_valid).tolist()) | set(fitted[0].classes_.tolist())
         if len(labels) > 2:
             raise ValueError(f"y and y_valid hold {len(labels)} labels, but the classes are binary")
-    errors = np.array([measure(y_valid, model.predict(X_valid)) for model in fitted])
+    errors = np.empty(len(fitted))
+    for k, model in enumerate(fitted):
+        guesses = model.predict(X_valid)
+        errors[k] = measure(y_valid, guesses)
+        if not classifying:
+            squarable(np.ravel(guesses) - np.ravel(y_valid), f"the largest error of models[{k}]")
     index = int(errors.argmin())
     return Selection("hold-out", index, fitted[index], errors, np.zeros(len(errors)))

@@ -9,11 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from labsupport import _checks
 from labsupport._checks import Floats
-from labsupport.ridge import ridge_path
+from labsupport._svd import Design, intercepts, penalties, squarable, table
 
 from ._likelihood import LinearModel
 
 _TIE = 1e-13  # objectives that agree to this relative precision are taken as equal
+
+
+def _within(objective: Any, best: float) -> Any:
+    """Whether an objective is as good as ``best``, ties included."""
+    return objective <= best + _TIE * abs(best)
 
 
 class Frontier:
@@ -56,7 +61,10 @@ class Frontier:
 
     def penalized(self, lam: float) -> int:
         """The index of the candidate that minimizes loss + ``lam``·complexity."""
-        return self._least(self.loss + _checks.number(lam, "lam", 0) * self.complexity)
+        lam = _checks.number(lam, "lam", 0)
+        # Every candidate pays for the least complexity. Left in, that could drown the losses.
+        with np.errstate(over="ignore"):
+            return self._least(self.loss + lam * (self.complexity - self.complexity.min()))
 
     def constrained(self, radius: float) -> int:
         """The index of the candidate of least loss among those with complexity ≤ ``radius``."""
@@ -80,17 +88,26 @@ class Frontier:
         """For each candidate, the interval [low, high) of the λ that choose it; NaN if none.
 
         Start at λ = 0 and raise it. The current choice gives way at the least λ at which a
-        simpler candidate draws level. For trees, this is weakest-link pruning.
+        simpler candidate draws level. For trees, this is weakest-link pruning. One pass, from
+        complex to simple, is enough: a candidate is struck off when the next one is as good at
+        the very λ where it would have taken over.
         """
+        size, loss = (self.complexity - self.complexity.min()).tolist(), self.loss.tolist()
+        chosen, starts = [self.penalized(0)], [0.0]
+        for k in np.argsort(-self.complexity, kind="stable").tolist():
+            last = chosen[-1]
+            if size[k] >= size[last] and (len(chosen) == 1 or _within(loss[last], loss[k])):
+                continue
+            while len(chosen) > 1 and _within(
+                loss[k] + starts[-1] * size[k], loss[chosen[-1]] + starts[-1] * size[chosen[-1]]
+            ):
+                del chosen[-1], starts[-1]
+            starts.append((loss[k] - loss[chosen[-1]]) / (size[chosen[-1]] - size[k]))
+            chosen.append(k)
+        if not all(0 < start < np.inf for start in starts[1:]):
+            raise ValueError("loss / complexity is beyond the range of 64-bit floats; rescale one")
         ranges = np.full((len(self), 2), np.nan)
-        current, low = self.penalized(0), 0.0
-        while (simpler := self.complexity < self.complexity[current]).any():
-            extra = self.loss[simpler] - self.loss[current]
-            high = (extra / (self.complexity[current] - self.complexity[simpler])).min()
-            ranges[current] = low, high
-            objective = np.where(simpler, self.loss + high * self.complexity, np.inf)
-            current, low = self._least(objective), high
-        ranges[current] = low, np.inf
+        ranges[chosen] = np.column_stack([starts, [*starts[1:], np.inf]])
         return ranges
 
     @property
@@ -99,8 +116,7 @@ class Frontier:
         return ~np.isnan(self.lam_ranges[:, 0])
 
     def _least(self, objective: Floats) -> int:
-        best = objective.min()
-        tied = np.flatnonzero(objective <= best + _TIE * abs(best))
+        tied = np.flatnonzero(_within(objective, objective.min()))
         return int(tied[self.complexity[tied].argmin()])
 
 
@@ -110,12 +126,25 @@ def ridge_frontier(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Frontier:
     The fit minimizes mean squared error + λ‖w‖² with a free intercept, so the slope of the
     frontier at the k-th point is ``-lams[k]``.
 
+    Returns
+    -------
+    Frontier
+        One candidate for each penalty. Its ``model(k)`` is a `LinearModel`.
+
+    Examples
+    --------
     >>> frontier = ridge_frontier([[-1], [1]], [1, 5], [0, 1, 3])
     >>> frontier.complexity, frontier.loss.round(6)
     (array([4.  , 1.  , 0.25]), array([0.  , 1.  , 2.25]))
     """
-    path = ridge_path(X, y, lams)
-    features, target = _checks.matrix(X), _checks.vector(y)
-    models = [LinearModel(w, float(b)) for w, b in zip(path.coef, path.intercept, strict=True)]
-    loss = [np.mean((features @ m.coef_ + m.intercept_ - target) ** 2) for m in models]
-    return Frontier((path.coef**2).sum(axis=1), loss, models.__getitem__)
+    (X, y), lams = table(X, y), penalties(lams)
+    design = Design(X, True, lams.min())
+    centred = squarable(design.centred(y), "the spread of y")
+    coef = squarable(design.coef(centred, lams), "the largest weight", "rescale X or y")
+    origin, at_origin = design.anchor(y, coef)
+    models = [
+        LinearModel(w, float(intercepts(w, origin, value)), (origin, value))
+        for w, value in zip(coef, at_origin, strict=True)
+    ]
+    loss = [np.mean((design.X @ w - centred) ** 2) for w in coef]
+    return Frontier((coef**2).sum(axis=1), loss, models.__getitem__)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from labsupport import _checks
 from labsupport._checks import Floats
+from labsupport._svd import EPS, Design, intercepts, lengths, predictions, summable
 
 from ._result import Selection, candidates
 
@@ -22,6 +23,7 @@ class LinearModel:
 
     coef_: Floats
     intercept_: float
+    _anchor: tuple[Floats, Floats] | None = None  # a fitted row, and the prediction there
 
     def __repr__(self) -> str:
         return f"LinearModel(features={len(self.coef_)})"
@@ -31,7 +33,7 @@ class LinearModel:
         design = _design(X, "X")
         if design.shape[1] != len(self.coef_):
             raise ValueError(f"X has {design.shape[1]} features, not {len(self.coef_)}")
-        return design @ self.coef_ + self.intercept_
+        return predictions(design, self.coef_, *(self._anchor or (0.0, self.intercept_)))
 
 
 def _design(values: ArrayLike, name: str) -> Floats:
@@ -40,36 +42,33 @@ def _design(values: ArrayLike, name: str) -> Floats:
 
 
 def _least_squares(X: Floats, y: Floats) -> tuple[LinearModel, float, int]:
-    """The fit, its mean squared error, and its number of free coefficients."""
-    # Columns are scaled so that the rank does not depend on their units. The first row is
-    # subtracted before the mean so that a constant column becomes exactly 0.
-    centred = X - X[0]
-    centred -= centred.mean(axis=0)
-    scale = np.abs(centred).max(axis=0)
-    scale[scale == 0] = 1
-    solution, _, rank, _ = np.linalg.lstsq(centred / scale, y - y.mean(), rcond=1e-12)
-    coef = solution / scale
-    error = np.mean((y - y.mean() - centred @ coef) ** 2)
-    return LinearModel(coef, float(y.mean() - X.mean(axis=0) @ coef)), float(error), int(rank) + 1
+    """The fit, its root mean squared error, and its number of free coefficients."""
+    design = Design(X, True, 0.0)
+    centred = design.centred(y)
+    coef = design.coef(centred, np.zeros(1))[0]
+    anchor = design.anchor(y, coef)
+    error = float(lengths(centred - design.U @ (centred @ design.U))) / len(y) ** 0.5
+    return LinearModel(coef, float(intercepts(coef, *anchor)), anchor), error, len(design.s) + 1
 
 
 def _choose(criterion: str, designs: Iterable[ArrayLike], target: ArrayLike) -> Selection:
-    y = _checks.vector(target, "y")
-    n = len(y)
+    y = summable(_checks.vector(target, "y"), "y")
+    n, rounding = len(y), 1e-13 * np.ptp(y) + EPS * np.abs(y).max()
     if hasattr(designs, "shape") and np.ndim(designs) < 3:  # type: ignore[arg-type]
         raise TypeError("designs must be a list of tables, one for each candidate, not one table")
     models, deviance, parameters = [], [], []
     for k, values in enumerate(candidates(designs, "designs")):
         name = f"designs[{k}]"
-        X = _design(values, name)
+        X = summable(_design(values, name), name)
         _checks.same_length(**{name: X, "y": y})
         model, error, free = _least_squares(X, y)
-        if free >= n or np.ptp(y) == 0 or error <= 1e-24 * y.var():
+        if free >= n or error <= rounding:
             raise ValueError(
-                f"{name} fits y exactly, so its likelihood has no maximum; leave it out"
+                f"{name} fits y exactly, to within rounding, so its likelihood has no maximum; "
+                "leave it out"
             )
         models.append(model)
-        deviance.append(n * (math.log(2 * math.pi * error) + 1))
+        deviance.append(n * (math.log(2 * math.pi) + 2 * math.log(error) + 1))
         parameters.append(free + 1)  # the noise variance is estimated too
     loss = np.array(deviance)
     penalty = np.array(parameters) * (2.0 if criterion == "AIC" else math.log(n))
@@ -91,6 +90,15 @@ def aic(designs: Iterable[ArrayLike], y: ArrayLike) -> Selection:
     y
         Shape (n,).
 
+    Returns
+    -------
+    Selection
+        Its ``loss`` is −2 ln L, its ``penalty`` 2k, and its ``model`` a `LinearModel`.
+
+    See Also
+    --------
+    bic : A heavier penalty, for finding the true model.
+
     Examples
     --------
     >>> x = np.linspace(-1, 1, 40)
@@ -104,6 +112,6 @@ def aic(designs: Iterable[ArrayLike], y: ArrayLike) -> Selection:
 def bic(designs: Iterable[ArrayLike], y: ArrayLike) -> Selection:
     """Choose the linear regression with the least −2 ln L + k ln n (Schwarz, 1978).
 
-    The arguments, and the meaning of L and k, are those of :func:`aic`.
+    The arguments, the result and the meaning of L and k, are those of :func:`aic`.
     """
     return _choose("BIC", designs, y)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from labsupport import _checks
 from labsupport._checks import Floats
 from labsupport._estimator import is_classifier
+from labsupport._svd import EPS
 
 from ._frontier import Frontier
 
@@ -67,6 +68,17 @@ def tree_frontier(tree: Any, *, loss: str = "error") -> Frontier:
         ``"error"`` is the fraction misclassified, or for regression the mean squared error.
         ``"impurity"`` is the tree's own criterion, by which scikit-learn prunes: λ is then its
         ``ccp_alpha``. Both are weighted as the fit was.
+
+    Returns
+    -------
+    Frontier
+        Candidate k has k + 1 leaves. Its ``model(k)`` is a `PrunedTree`.
+
+    Raises
+    ------
+    ValueError
+        If the targets were so far from 0, beside their spread, that scikit-learn lost the
+        losses to rounding. The tree keeps no data to find them from: refit it to centred targets.
 
     Examples
     --------
@@ -128,4 +140,26 @@ def _mean_loss(tree: Any, loss: str) -> Floats:
                 f"a tree grown with criterion={tree.criterion!r} does not record its squared "
                 'error; pass loss="impurity"'
             )
+    if not is_classifier(tree):
+        _check_rounding(tree)
     return np.maximum(tree.tree_.impurity, 0)  # a variance can round to just below 0
+
+
+def _check_rounding(tree: Any) -> None:
+    """Refuse a regression tree whose impurities may be off by a millionth of the root's.
+
+    scikit-learn finds a variance as mean(y²) − mean(y)², so its error grows with the square of
+    the mean. The other criteria subtract sums of the size of y itself.
+    """
+    nodes = tree.tree_
+    mean, root = float(nodes.value[0, 0, 0]), float(nodes.impurity[0])
+    size = mean * mean if tree.criterion in ("squared_error", "friedman_mse") else abs(mean)
+    rounding = EPS * nodes.n_node_samples[0] ** 0.5 * size
+    constant = nodes.node_count == 1 and max(root, rounding) < 1e-9
+    if not np.isfinite(nodes.impurity).all():
+        raise ValueError("the tree's losses overflowed 64-bit floats; rescale y and fit it again")
+    if rounding > 1e-6 * root and not constant:
+        raise ValueError(
+            f"the tree's targets have an offset of {mean:.3g}, so large beside their spread that "
+            "scikit-learn lost its losses to rounding; fit the tree to y - y.mean()"
+        )

@@ -52,7 +52,7 @@ def test_counts_too_large_for_a_float_still_give_bounds():
     count = bounds.sauer_bound(2000, 2000)
     assert bounds.sauer_exponential(2000, 2000) == math.inf
     assert bounds.massart_bound(count, 2000) == pytest.approx(math.sqrt(2 * math.log(2)))
-    assert bounds.holdout_bound(3, 100, 0.05, size=count).total == 1
+    assert bounds.holdout_bound(0, 2000, 0.5, size=count).total == pytest.approx(1 - 2**-1.0005)
 
 
 def test_massart_bounds_the_enumerated_complexity_of_any_set_of_labelings():
