@@ -1,6 +1,7 @@
 """The repository's address, and the notebook cell that installs the package from it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,8 +42,8 @@ def repository() -> Repository | None:
     return Repository(**setting) if setting["url"] else None
 
 
-def install_cell(*, deep: bool = False, pandas: bool = False) -> str:
-    """The source of a notebook's first cell, which may also ask for PyTorch or pandas.
+def install_cell(*, deep: bool = False, also: Sequence[str] = ()) -> str:
+    """The source of a notebook's first cell, which may ask for PyTorch, and ``also`` for others.
 
     It prefers a wheel beside the notebook, which works before the repository has an address.
     """
@@ -57,6 +58,13 @@ def install_cell(*, deep: bool = False, pandas: bool = False) -> str:
             "the course', put it beside this notebook (on Colab, upload it), and run this again."
         )
     source = {wheel}"""
+    others = f"""
+if missing := [name for name in {list(also)} if importlib.util.find_spec(name) is None]:
+    command = [sys.executable, "-m", "pip", "install", *missing]
+    pip = subprocess.run(command, capture_output=True)
+    if pip.returncode:
+        raise RuntimeError(f"Could not install {{missing}}:\\n{{pip.stderr.decode()}}")
+    importlib.invalidate_caches()"""
     return f"""\
 # Installs the course's package if it is missing, as it is on Colab.
 import glob
@@ -68,8 +76,8 @@ if importlib.util.find_spec("labsupport") is None:
     wheels = glob.glob("labsupport-*-any.whl")
     {find}
     print(f"Installing {{source}} ...")
-    command = [sys.executable, "-m", "pip", "install", source{', "pandas"' if pandas else ""}]
+    command = [sys.executable, "-m", "pip", "install", source]
     pip = subprocess.run(command, capture_output=True)
     if pip.returncode:
         raise RuntimeError(f"Could not install {{source}}:\\n{{pip.stderr.decode()}}")
-    importlib.invalidate_caches()"""
+    importlib.invalidate_caches(){others if also else ""}"""

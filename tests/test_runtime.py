@@ -122,8 +122,10 @@ def test_the_first_cell_installs_the_wheel_beside_it(tmp_path):
     built = wheel.build(tmp_path)
     with zipfile.ZipFile(built) as archive:
         assert "labsupport/repository.json" in archive.namelist()
-    (tmp_path / "pip.py").write_text("import sys; open('asked', 'w').write(' '.join(sys.argv[1:]))")
-    for options, asked in [({}, ""), ({"deep": True}, "[deep]"), ({"pandas": True}, " pandas")]:
+    (tmp_path / "pip.py").write_text("import sys; open('asked', 'a').write(' '.join(sys.argv[1:]))")
+    also = {"also": ["json", "pandas"]}, "install pandas"
+    for options, asked in [({}, ""), ({"deep": True}, "[deep]"), also]:
+        (tmp_path / "asked").unlink(missing_ok=True)
         bare = [sys.executable, "-S", "-E", "-c", install_cell(**options)]
         subprocess.run(bare, cwd=tmp_path, check=True)
         assert (tmp_path / "asked").read_text() == f"install {built.name}{asked}"

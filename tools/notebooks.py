@@ -169,7 +169,8 @@ def notebook_text(page: Page) -> str:
     """The page as the text of an ``.ipynb`` file."""
     try:
         deep = "torch" in needs.declared(needs.code_cells(page))
-        first = install_cell(deep=deep, pandas="pandas" in needs.packages(page))
+        pandas = ["pandas"] if "pandas" in needs.packages(page) else []
+        first = install_cell(deep=deep, also=[*pandas, *needs.data_packages(page)])
         cells = [new_code_cell(first), *_Converter(page).cells()]
     except KeyError as error:
         raise ValueError(f"{page.docname}.md refers to {error}, which does not exist") from None

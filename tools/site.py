@@ -26,6 +26,8 @@ def finish(site: Path, pyodide: Path | None = None, *, draft: bool = False) -> N
     for old in site.glob("labsupport-*.whl"):
         old.unlink()
     package = wheel.build(site)
+    for name in runtime.DATA:
+        wheel.repack(name, site)
     if not draft:
         lite.build(site / "lite", notebooks().values(), package)
     use_pyodide(site, pyodide)

@@ -1,4 +1,4 @@
-"""Wheels for the site: the package's own, and installed pure-Python ones for JupyterLite."""
+"""Wheels for the site: the package's own, and installed pure-Python ones for the browser."""
 
 import os
 import shutil
@@ -33,10 +33,14 @@ def build(folder: Path) -> Path:
         return Path(shutil.copyfile(Path(scratch, "dist", NAME), folder / NAME))
 
 
+def file_name(name: str) -> str:
+    """The name of the wheel of an installed pure-Python distribution."""
+    return f"{name}-{metadata.version(name)}-py3-none-any.whl"
+
+
 def repack(name: str, folder: Path) -> Path:
     """Write an installed pure-Python distribution as a wheel again."""
-    installed = metadata.distribution(name)
-    path = folder / f"{name}-{installed.version}-py3-none-any.whl"
+    installed, path = metadata.distribution(name), folder / file_name(name)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
         for file in installed.files or []:
             if file.suffix != ".pyc" and not {"..", "tests"} & set(file.parts):

@@ -62,7 +62,10 @@ def _add_buttons(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         "settings",
         packages=packages,
         size=size,
-        wheel=f"../{wheel.NAME}?v={fingerprint()}",
+        wheels=[
+            f"../{wheel.NAME}?v={fingerprint()}",
+            *(f"../{wheel.file_name(name)}" for name in needs.data_packages(page)),
+        ],
         version=_hash(b"".join(path.read_bytes() for path in worker if path.is_file())),
     )
     title = next(doctree.findall(nodes.title))

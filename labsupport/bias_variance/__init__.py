@@ -6,7 +6,8 @@ You have                               Use
 a known truth and any estimator        `decompose`
 a known truth, ridge, many penalties   `decompose_ridge`
 fixed inputs and ridge                 `labsupport.ridge.ridge_bias_variance` (exact)
-one real data set                      `bootstrap_decomposition`
+one real data set                      `labsupport.diagnostics.bias_variance`
+the same, to see the bootstrap's view  `bootstrap_decomposition`
 =====================================  ================================================
 """
 

@@ -51,8 +51,9 @@ def bootstrap_decomposition(
     """Split an estimator's square loss by refitting it to resamples of one training set.
 
     Each resample has n rows, drawn with replacement, and so holds only about 63% of the
-    distinct rows. The result is a guide, not an unbiased estimate: ``loss`` tends to exceed
-    the loss of one fit to all the rows, and ``variance`` depends on the one sample at hand.
+    distinct rows. The result is fair for a smooth fit with few parameters. It misses up to half
+    of the variance of nearest neighbours, trees and forests, overstates the loss on a wide table,
+    and misleads an estimator that cross-validates inside its ``fit``.
 
     Parameters
     ----------
@@ -69,6 +70,15 @@ def bootstrap_decomposition(
         A seed or generator. The result does not depend on ``n_jobs``.
     n_jobs
         The number of processes, as in scikit-learn.
+
+    Returns
+    -------
+    BootstrapDecomposition
+        The test loss and its two parts.
+
+    See Also
+    --------
+    labsupport.diagnostics.bias_variance : An unbiased estimate for any method, at a smaller size.
 
     Examples
     --------

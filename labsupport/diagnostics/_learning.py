@@ -177,7 +177,7 @@ def _counts(sizes: Iterable[float], most: int, unit: str) -> list[int]:
     if max(given, default=0) <= 1:
         counts = {max(round(share * most), 1) for share in given}
     else:
-        counts = {_checks.count(size, "each of sizes") for size in given}
+        counts = {_checks.count(size, "with numbers above 1, each of sizes") for size in given}
     if len(counts) < 2:
         raise ValueError(f"sizes must give at least two different numbers of {unit}s, up to {most}")
     if max(counts) > most:

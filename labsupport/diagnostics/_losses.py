@@ -113,7 +113,7 @@ def loss_for(task: Task, scoring: Any = None) -> Loss:
         return ScorerLoss(scoring.removeprefix("neg_").replace("_", " "), scorer, 0)
     if scoring == "positive_likelihood_ratio":  # the one named score that can exceed 1
         return ScorerLoss(f"negated {scoring}", scorer, 0)
-    return ScorerLoss(f"loss 1 − {scoring}", scorer, 1)
+    return ScorerLoss(f"shortfall in {scoring.replace('_', ' ')}", scorer, 1)
 
 
 def _a_scorer(scoring: Any) -> Any:

@@ -116,8 +116,8 @@ def randomization_test(
     X, y
         The training rows. Nothing is held out, so their order in time plays no part.
     groups
-        A label for each row. Each group then takes the targets of another, in their order, and
-        starts them again if it has more rows. A model that recognizes groups can fit those.
+        A label for each row. Each group then takes the targets of another, in a random order,
+        and starts them again if it has more rows.
     scoring
         A scikit-learn scorer or its name, which is turned into a loss. By default, the error
         rate or the mean squared error.
@@ -164,11 +164,14 @@ def randomization_test(
 
 def _shuffle(task: Task, rng: np.random.Generator) -> Rows:
     """For each row, the row whose target it takes."""
-    order, sizes = np.argsort(task.units, kind="stable"), np.bincount(task.units)
-    starts = sizes.cumsum() - sizes
-    place = np.argsort(order) - starts[task.units]  # of each row in its own group
     donors = rng.permutation(task.count)[task.units]
-    return order[starts[donors] + place % sizes[donors]]
+    if task.count == task.n:
+        return donors
+    sizes = np.bincount(task.units)
+    starts = sizes.cumsum() - sizes
+    place = np.argsort(np.argsort(task.units, kind="stable")) - starts[task.units]  # in its group
+    mixed = np.lexsort((rng.random(task.n), task.units))  # or a place could predict a target
+    return mixed[starts[donors] + place % sizes[donors]]
 
 
 def _constant_error(task: Task, loss: Loss) -> float:

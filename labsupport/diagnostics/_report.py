@@ -29,7 +29,8 @@ def wrapped(text: str, **options: Any) -> str:
 
 def prose(finding: str, warnings: Iterable[str], *rest: str) -> str:
     """What was found, then the warnings, then whatever else there is to say."""
-    return " ".join([finding, *(f"Warning: {text}" for text in warnings), *filter(None, rest)])
+    warned = " Also, ".join(warnings)
+    return " ".join(filter(None, [finding, warned and f"Warning: {warned}", *rest]))
 
 
 def count_of(count: int, noun: str) -> str:

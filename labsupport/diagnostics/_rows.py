@@ -69,20 +69,20 @@ def repeats(X: Any, y: NDArray[Any], unit: Rows) -> int:
     Independent rows also coincide when their columns take few values. So the pairs of equal rows
     must be twenty times as many as independent columns would give, among at least 30 kinds.
     """
-    kind = numbered(y)
+    kind, n = numbered(y), np.int64(len(y))  # in a browser, plain integers have 32 bits
     agreement = _agreement(kind)
     if hasattr(X, "tocsr"):
         fingerprint = X @ np.random.default_rng(0).random(X.shape[1])
-        kind = numbered(kind * len(y) + numbered(fingerprint))
+        kind = numbered(kind * n + numbered(fingerprint))
         filled = np.bincount(X.nonzero()[1]) / len(y)
         agreement *= np.prod(1 - 2 * filled * (1 - filled)) * _agreement(numbered(X.data)) ** 2
     else:
         for _, cells in columns(X):
             codes = numbered(cells)
-            kind, agreement = numbered(kind * len(y) + codes), agreement * _agreement(codes)
+            kind, agreement = numbered(kind * n + codes), agreement * _agreement(codes)
             if kind.max() == len(y) - 1:
                 return 0
-    groups_with = np.bincount(np.unique(kind * len(y) + unit) // len(y))
+    groups_with = np.bincount((np.unique(kind * n + unit) // n).astype(np.intp)).astype(float)
     pairs = groups_with @ (groups_with - 1) / 2
     if len(groups_with) < 30 or pairs <= 20 * agreement * math.comb(len(y), 2):
         return 0
@@ -91,7 +91,7 @@ def repeats(X: Any, y: NDArray[Any], unit: Rows) -> int:
 
 def _agreement(codes: Rows) -> float:
     """The chance that two different rows have the same code."""
-    counts, n = np.bincount(codes), len(codes)
+    counts, n = np.bincount(codes).astype(float), len(codes)
     return float(counts @ (counts - 1) / (n * (n - 1))) if n > 1 else 1.0
 
 

@@ -18,8 +18,7 @@ Split = tuple[Rows, Rows]  # the rows that a fit sees, and those that score it
 
 def class_sizes(task: Task) -> Rows:
     """How many units hold each class."""
-    pairs = np.unique(task.units * len(task.classes) + task.targets)
-    return np.bincount(pairs % len(task.classes))
+    return np.bincount(np.unique([task.targets, task.units], axis=1)[0])
 
 
 def rare_classes(task: Task) -> Rows:

@@ -102,7 +102,7 @@ def inspect_table(X: Any, y: Any = None, *, groups: Any = None, times: Any = Non
 
     found = defaultdict(list)
     for name, cells in () if hasattr(X, "tocsr") else _rows.columns(X):
-        present = _present(cells)
+        present = _present(cells.astype(object) if cells.dtype.kind == "U" else cells)
         if lacking := n - len(present):
             found["missing"].append(f"{name!r} ({lacking:,})")
         if trouble := _trouble(present, n):

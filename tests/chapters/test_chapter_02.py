@@ -7,6 +7,7 @@ import pytest
 from numpy.polynomial import Polynomial
 from scipy.stats import norm
 
+from labsupport import diagnostics
 from tests.chapters.support import cell_names, view
 
 INPUTS, GRID = (np.arange(20) + 0.5) / 20, (np.arange(4000) + 0.5) / 4000
@@ -68,3 +69,23 @@ def test_variance_adds_to_the_square_loss_but_can_lower_the_zero_one_loss():
         mistakes = 0.8 - 0.6 * norm.cdf(mean / variance**0.5)
         assert losses(mean, variance) == pytest.approx((square, mistakes), abs=5e-4)
     assert losses(-0.2, 1)[1] < losses(-0.2, 0.01)[1] and losses(0.2, 1)[1] > losses(0.2, 0.01)[1]
+
+
+def test_the_bootstrap_finds_half_of_the_nearest_neighbours_variance_and_the_halves_all():
+    names, rng = cell_names("02", "def both_estimates"), np.random.default_rng(1)
+    model = names["KNeighborsRegressor"](1)
+    estimates = np.mean([names["both_estimates"](model, rng) for _ in range(5)], axis=0)
+    # The k-th nearest row answers with chance (1 - q) q^(k-1), where q = 1/e is that of absence.
+    shared = (1 - np.exp(-1)) / (1 + np.exp(-1))
+    assert estimates == pytest.approx([1 - shared, 1], rel=0.2)
+
+
+def test_by_halves_the_tree_and_least_squares_differ_in_variance_alone():
+    names = cell_names("02")
+    data = names["load_diabetes"](return_X_y=True)
+    line, tree = (
+        diagnostics.bias_variance(names[model](), *data, rng=0)
+        for model in ("LinearRegression", "DecisionTreeRegressor")
+    )
+    assert tree.bias_squared_plus_noise == pytest.approx(line.bias_squared_plus_noise, rel=0.05)
+    assert tree.variance > 10 * line.variance

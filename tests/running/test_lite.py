@@ -148,9 +148,9 @@ def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path)
     page.get_by_role("tab", name="lab-b-your-model").click()
     cells = page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
     source = next(cell["source"] for cell in cells if "EDIT THIS CELL" in cell["source"])
-    mine = 'X = pd.read_csv("patients.csv")\ny = X.pop("outcome")\n\n'
+    mine = 'X = pd.read_csv("patients.csv")\ny = X.pop("outcome")\ngroups = times = None\n\n'
     retype(page, "EDIT THIS CELL", re.sub(r"table = .*?\n\n", mine, source, flags=re.DOTALL))
-    assert "140 training rows, 60 set aside" in run_all(page)
+    assert "Training: 140 rows" in run_all(page)
     # Python reads the file by posting to the page's own service worker. The host takes only GETs.
     assert all(method == "GET" or "/lite/api/drive" in url for method, url in sent)
 

@@ -122,6 +122,16 @@ def test_output_is_never_markup(cells):
     assert cells[1].output.locator("img, b").count() == 0
 
 
+def test_a_report_is_offered_as_a_download(visit, cells):
+    page = visit[0].page
+    offer = f"def _repr_download_(self): return 'a.html', {MARKUP!r} + '\\né'"
+    cells[1].run(f"class Report:\n    {offer}\nReport()")
+    with page.expect_download() as download:
+        cells[1].output.get_by_role("link", name="Download a.html").click()
+    assert download.value.path().read_text(encoding="utf-8") == MARKUP + "\né"
+    assert cells[1].output.locator("img, b").count() == 0
+
+
 def test_figures_and_text_come_in_order(cells):
     cells[1].run(
         "import matplotlib.pyplot as plt\nplt.plot([1]); plt.show(); print(1); plt.plot([2]);"

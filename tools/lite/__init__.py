@@ -61,7 +61,7 @@ def build(target: Path, notebooks: Iterable[Copy], package: Path) -> None:
     wheels = target / "wheels" / pooch.file_hash(str(package))[:8]  # no cache has an older one
     wheels.mkdir(parents=True)
     shutil.copy(package, wheels)
-    for name in ("comm", "ipywidgets"):
+    for name in ("comm", "ipywidgets", *runtime.DATA):
         wheel.repack(name, wheels)
     # These addresses are read by the kernel's worker, in extensions/<the kernel>/static/.
     ours = [f"../../../../{path.relative_to(target).as_posix()}" for path in wheels.iterdir()]

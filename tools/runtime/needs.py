@@ -8,7 +8,7 @@ from importlib.util import resolve_name
 from labsupport import deep
 from tools.myst import Block, blocks
 from tools.pages import ROOT, Page
-from tools.runtime import catalogue
+from tools.runtime import DATA, catalogue
 
 
 def _imports(statements: Iterable[ast.AST], package: str = "") -> Iterator[str]:
@@ -72,6 +72,11 @@ def code_cells(page: Page) -> list[Block]:
 def runnable_cells(page: Page) -> list[Block]:
     """The cells that can run in a browser."""
     return [cell for cell in code_cells(page) if "torch" not in declared([cell])]
+
+
+def data_packages(page: Page) -> list[str]:
+    """The packages of data that a page imports."""
+    return sorted(imported(cell.body for cell in code_cells(page)) & set(DATA))
 
 
 def packages(page: Page) -> list[str]:

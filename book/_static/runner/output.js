@@ -1,4 +1,5 @@
-// The output area of one cell. Whatever Python sends is set as text or as a PNG, never as markup.
+// The output area of one cell. Whatever Python sends is set as text, a PNG or a download, never as
+// markup.
 class CellOutput {
   #box;
   #original;
@@ -25,8 +26,8 @@ class CellOutput {
   }
 
   #clear() {
-    for (const image of this.#box.querySelectorAll("img[src^='blob:']")) {
-      URL.revokeObjectURL(image.src);
+    for (const made of this.#box.querySelectorAll("img[src^='blob:'], a[href^='blob:']")) {
+      URL.revokeObjectURL(made.src ?? made.href);
     }
     this.#box.replaceChildren();
     this.#fresh = false;
@@ -36,7 +37,18 @@ class CellOutput {
     if (this.#fresh) this.#clear();
     if (kind === "explorer") this.#box.append(this.#explorer);
     else if (kind === "image") this.#addImage(content);
+    else if (kind === "file") this.#addFile(content);
     else this.#addText(kind, content);
+  }
+
+  // The first line is the file's name. Its type keeps a browser from opening it as part of the site.
+  #addFile(content) {
+    const [download] = content.split("\n", 1);
+    const file = new Blob([content.slice(download.length + 1)], { type: "application/octet-stream" });
+    const link = Object.assign(document.createElement("a"), { download });
+    link.href = URL.createObjectURL(file);
+    link.textContent = `Download ${download}`;
+    this.#box.appendChild(document.createElement("p")).append(link);
   }
 
   #addImage(png) {

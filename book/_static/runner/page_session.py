@@ -64,6 +64,8 @@ class Output:
                 self.figure(value)
             else:
                 self.text(f"{value!r}\n")
+            if hasattr(type(value), "_repr_download_"):  # a report, which the reader may keep
+                self.send("file", "\n".join(value._repr_download_()))
 
     def figure(self, figure: Figure) -> None:
         def draw() -> bytes:

@@ -11,7 +11,7 @@ class PageRunner {
   constructor(settings) {
     this.packages = settings.packages.split(" ");
     this.bytes = Number(settings.bytes);
-    this.wheel = new URL(settings.wheel, location.href).href;
+    this.wheels = settings.wheels.split(" ").map((path) => new URL(path, location.href).href);
     this.worker = new URL(`worker.js?v=${settings.version}`, PageRunner.#script);
     const edits = new PageEdits();
     const toolbars = [...document.querySelectorAll(".cell-tools")];
@@ -121,7 +121,7 @@ class PageRunner {
     show(0);
     progress.hidden = false;
     this.#python = new PagePython(this.worker);
-    const request = { type: "start", packages: this.packages, wheel: this.wheel };
+    const request = { type: "start", packages: this.packages, wheels: this.wheels };
     await this.#python.ask(request, ({ type, received }) => {
       if (type === "progress") return show(received);
       bar.removeAttribute("value");

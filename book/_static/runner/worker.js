@@ -58,14 +58,14 @@ WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fai
 
 let session, lock, loaded;
 
-async function start({ packages, wheel }) {
+async function start({ packages, wheels: own }) {
   const downloads = new Map();
   const get = (url, sha256) => {
     if (!downloads.has(url)) downloads.set(url, download(url, sha256));
     return downloads.get(url);
   };
   const read = async (as, url, sha256) => (await get(String(url), sha256)).clone()[as]();
-  const wheels = [read("arrayBuffer", wheel)];
+  const wheels = own.map((url) => read("arrayBuffer", url));
   const code = read("text", beside("page_session.py"));
   const setting = await (await plainFetch(beside("runtime.json"), { cache: "no-cache" })).json();
   const indexURL = new URL(setting.address, import.meta.url).href;

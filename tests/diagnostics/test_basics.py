@@ -1,8 +1,7 @@
-"""Lab B's four checks, against closed forms, scikit-learn, and data as people bring them."""
+"""The checks on independent rows, against closed forms, scikit-learn and untidy data."""
 
 import re
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,8 +28,6 @@ from labsupport.diagnostics import (
     validation_curve,
 )
 from labsupport.problems import NoisyArcs
-from tools.myst import blocks
-from tools.pages import find
 
 N = 90
 RNG = np.random.default_rng(0)
@@ -38,16 +35,6 @@ X = RNG.normal(size=(N, 3))
 TARGET = X[:, 0] + RNG.normal(size=N)
 CODES = np.digitize(TARGET, [-0.6, 0.6])
 NAMES = np.array(["high", "low", "middle"])[CODES]
-
-
-@pytest.fixture
-def pyplot():
-    matplotlib.use("agg")
-    from matplotlib import pyplot
-
-    with matplotlib.rc_context():
-        yield pyplot
-    pyplot.close("all")
 
 
 @pytest.fixture
@@ -77,10 +64,11 @@ def sentences(*arguments, **options):
 
 
 def test_the_variance_of_a_mean_is_the_variance_of_the_targets_over_n():
-    split = bias_variance(DummyRegressor(), X, TARGET, repeats=1500, rng=0)
-    assert split.variance == pytest.approx(TARGET.var() / N, rel=4 * np.sqrt(2 / 1500))
-    # Without row i the mean moves away from it, which stretches its residual by n / (n - 1).
-    assert split.bias_squared_plus_noise == pytest.approx(TARGET.var() * (N / (N - 1)) ** 2, 0.01)
+    split = bias_variance(DummyRegressor(), X[:80], TARGET[:80], repeats=1500, rng=0)
+    spread = TARGET[:80].var(ddof=1)
+    assert split.n_fitted == 36 and "fits to 36 rows" in split.sentence
+    assert split.variance == pytest.approx(spread / 36, rel=4 * np.sqrt(2 / 750))
+    assert split.bias_squared_plus_noise == pytest.approx(spread, 0.02)
 
 
 def test_a_uniform_guess_among_three_classes_has_variance_one_third_even_with_few_fits():
@@ -296,24 +284,3 @@ def test_an_unrelated_failure_is_not_blamed_on_a_column(table):
 def test_bad_input_is_explained(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
-
-
-def lab_cells():
-    return [block.body for block in blocks(find("lab-b").text) if block.name == "code-cell"]
-
-
-def test_in_the_lab_only_the_split_and_the_certificate_touch_the_test_rows():
-    lines = [line for cell in lab_cells() for line in cell.splitlines() if "X_test" in line]
-    assert lines and all("train_test_split(" in line or "certify(" in line for line in lines)
-
-
-def test_editing_the_marked_cell_alone_runs_the_lab_on_another_problem(table, pyplot, capsys):
-    cells = lab_cells()
-    (marked,) = [i for i, cell in enumerate(cells) if "EDIT THIS CELL" in cell]
-    last = next(i for i, cell in enumerate(cells) if "certify(" in cell)
-    space = {"X": table, "y": TARGET, "model": prepared(Ridge()), "tolerance": 2}
-    space |= {"parameter": "ridge__alpha", "values": [0.1, 10, 1000]}
-    for cell in cells[:marked] + cells[marked + 1 : last + 1]:
-        exec(cell, space)
-    assert "misses by more than 2" in " ".join(capsys.readouterr().out.split())
-    assert len(pyplot.get_fignums()) == 4
