@@ -100,7 +100,8 @@ class Key:
 
 
 def _within(name: str, prefixes: Sequence[str]) -> bool:
-    return any(name == prefix or name.startswith(prefix + ".") for prefix in prefixes)
+    names = name, name.replace("labsupport.networks.", "labsupport.deep.")  # its other address
+    return any(f"{each}.".startswith(f"{prefix}.") for each in names for prefix in prefixes)
 
 
 def _module(frame: FrameType) -> str:

@@ -124,6 +124,14 @@ def test_libraries_may_be_imported_allowed_or_handed_in():
     assert mean_by(body, "answer(DummyRegressor(), y)").outcome == "passed"
 
 
+@pytest.mark.parametrize("home", ["deep", "deep.certificate", "networks.certificate"])
+def test_a_module_is_allowed_by_either_of_its_addresses(home):
+    body = "from labsupport.deep.certificate import kl_inverse\n"
+    body += "f = lambda y: y.mean() + kl_inverse(0, 0)"
+    assert "write this step yourself" in mean_by(body).hint
+    assert mean_by(body, allow=[f"labsupport.{home}"]).outcome == "passed"
+
+
 def test_an_estimator_that_was_handed_in_is_no_licence_for_the_rest_of_the_library():
     body = (
         "from sklearn.model_selection import cross_val_predict\n"
