@@ -36,7 +36,7 @@ def bounded_difference(
     if not single_failures:
         low = 2 * _betting_limit((1 + differences) / 2, delta / 2) - 1
         return low, 1 - 2 * _betting_limit((1 - differences) / 2, delta / 2)
-    disputed, first = np.count_nonzero(differences), np.count_nonzero(differences > 0)
+    disputed, first = int(np.sum(differences != 0)), int(np.sum(differences > 0))
     pis = _binomial(disputed, len(differences), 0.2 * delta)
     corners = np.outer(pis, 2 * _binomial(first, disputed, 0.8 * delta) - 1)
     return float(corners.min()), float(corners.max())

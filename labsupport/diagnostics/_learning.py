@@ -165,7 +165,7 @@ def learning_curve(
     if failed := [f"{count:,}" for count in counts if count not in errors]:
         cause = complaint(failures[-1]).rstrip(".")
         warnings.append(f"the fits to {', '.join(failed)} {task.unit}s failed: {cause}.")
-    train, held_out = np.moveaxis(list(errors.values()), 2, 0)
+    train, held_out = np.moveaxis(np.array(list(errors.values())), 2, 0)
     found = np.array(list(errors))
     return LearningCurve(found, task.unit, train.mean(axis=1), held_out, loss.name, (*warnings,))
 

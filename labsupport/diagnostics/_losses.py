@@ -108,7 +108,7 @@ def loss_for(task: Task, scoring: Any = None) -> Loss:
         return RowLoss(SQUARE_LOSS, partial(_distance, power=2))
     if not task.classifies and scoring == "neg_mean_absolute_error":
         return RowLoss("mean absolute error", partial(_distance, power=1))
-    scorer = get_scorer(scoring)
+    scorer, scoring = get_scorer(scoring), str(scoring)
     if scoring.startswith("neg_"):
         return ScorerLoss(scoring.removeprefix("neg_").replace("_", " "), scorer, 0)
     if scoring == "positive_likelihood_ratio":  # the one named score that can exceed 1
