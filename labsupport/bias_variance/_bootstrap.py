@@ -51,8 +51,8 @@ def bootstrap_decomposition(
     """Split an estimator's square loss by refitting it to resamples of one training set.
 
     Each resample has n rows, drawn with replacement, and so holds only about 63% of the
-    distinct rows. The result is fair for a smooth fit with few parameters. It misses up to half
-    of the variance of nearest neighbours, trees and forests, overstates the loss on a wide table,
+    distinct rows. The result is fair for a smooth fit with few parameters. It misses half of
+    the nearest neighbour's variance and some of a deep tree's, overstates the loss on a wide table,
     and misleads an estimator that cross-validates inside its ``fit``.
 
     Parameters

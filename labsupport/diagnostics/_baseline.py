@@ -1,12 +1,13 @@
 """The best answer that ignores the inputs, and whether a model beats it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from labsupport._checks import Floats
-from labsupport.diagnostics._intervals import bounded_difference
+from labsupport.diagnostics._intervals import below_zero
 from labsupport.diagnostics._task import Task
 from labsupport.plots import typeset
 
@@ -66,9 +67,11 @@ def baseline(
 
     # The claim is false only if some one constant is at least as good as the model, and that
     # constant alone blocks it with probability 1 - delta. So delta is not shared among them.
+    each = math.exp(math.log(delta) - math.log(size))
+
     def beats(place: int) -> bool:
         differences = task.by_unit(failed - (task.targets != place))
-        single = task.count == task.n
-        return bounded_difference(differences, delta / size, single_failures=single)[1] < 0
+        return below_zero(differences, each, single_failures=task.count == task.n)
 
-    return Baseline(answer, rate, beaten, beaten and all(map(beats, range(len(task.classes)))))
+    clear = beaten and each > 1e-300 and all(map(beats, range(len(task.classes))))
+    return Baseline(answer, rate, beaten, clear)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
 from labsupport.diagnostics import _splits
-from labsupport.diagnostics._fitting import Fit, run
+from labsupport.diagnostics._fitting import Fit, TooScarce, run
 from labsupport.diagnostics._losses import ERROR_RATE, loss_for
 from labsupport.diagnostics._report import Finding, bars, count_of, prose
 from labsupport.diagnostics._task import Task
@@ -59,6 +59,8 @@ class ErrorSplit(Finding):
             f"{typeset(self.loss)}: {typeset(self.variance)} is variance, and "
             f"{typeset(self.bias_squared_plus_noise)} is bias² and noise together.",
             self.warnings,
+            "A value below zero means that it is too small to measure."
+            * (self.bias_squared_plus_noise < 0),
             "For a classifier, variance is half the chance that two fits disagree, and removing "
             "it need not lower the error rate." * (self.loss_name == ERROR_RATE),
             f"This cannot tell bias from noise, nor give the terms for a fit to all the "
@@ -134,9 +136,18 @@ def bias_variance(
     repeats, rng = _checks.count(repeats, "repeats", 10), _checks.generator(rng)
     if task.count < 3:
         raise ValueError(f"two fits and a test need 3 {task.unit}s, so {task.count} are too few")
-    divisions = list(itertools.islice(_splits.halves(task, rng), math.ceil(repeats / 2)))
-    fits = [Fit(half, (held,)) for *pair, held in divisions for half in pair]
-    answers = [one for (one,) in run(estimator, task, fits, _predictions, rng, n_jobs)]
+
+    def fit_pairs(share_rare: bool) -> tuple[list[Any], list[Fit], list[Floats]]:
+        endless = _splits.halves(task, rng, share_rare=share_rare)
+        divisions = list(itertools.islice(endless, math.ceil(repeats / 2)))
+        fits = [Fit(half, (held,)) for *pair, held in divisions for half in pair]
+        answers = run(estimator, task, fits, _predictions, rng, n_jobs)
+        return divisions, fits, [one for (one,) in answers]
+
+    try:
+        divisions, fits, answers = fit_pairs(shared := False)
+    except TooScarce:
+        divisions, fits, answers = fit_pairs(shared := True)
 
     def distance(a: Floats, b: Floats) -> Floats:
         return 1.0 * (a != b) if task.classifies else (a - b) ** 2
@@ -152,7 +163,7 @@ def bias_variance(
         raise ValueError("the mean squared error is too large for a float: rescale the targets")
     size = round(np.mean([len(np.unique(task.units[fit.seen])) for fit in fits]))
     rows_fitted = round(np.mean([len(fit.seen) for fit in fits]))
-    warnings = tuple(_warnings(task, rows_fitted, variances))
+    warnings = tuple(_warnings(task, rows_fitted, variances, shared))
     name = loss_for(task).name
     return ErrorSplit(loss, loss - variance, variance, name, size, task.unit, warnings)
 
@@ -161,7 +172,7 @@ def _predictions(model: Any, task: Task) -> Floats:
     return task.predictions(model)
 
 
-def _warnings(task: Task, rows_fitted: int, variances: Floats) -> list[str]:
+def _warnings(task: Task, rows_fitted: int, variances: Floats, shared: bool) -> list[str]:
     found = task.doubts("the halves are not independent", "Use learning_curve, with times=.")
     width = math.prod(task.X.shape[1:])
     if 2 * width >= rows_fitted:
@@ -170,10 +181,10 @@ def _warnings(task: Task, rows_fitted: int, variances: Floats) -> list[str]:
             f"very unlike a fit to all {task.n:,}."
         )
     if len(rare := _splits.rare_classes(task)):
-        found.append(
-            f"{_splits.name_classes(task, rare)} rare, and every fit was given its share, which "
-            "hides some variance."
-        )
+        given = "every fit was given its share, which hides some variance"
+        if shared:
+            given = "both halves had to use the same rows of it, which hides much of the variance"
+        found.append(f"{_splits.name_classes(task, rare)} rare, and {given}.")
     if not task.classifies and len(variances) >= 20 and variances.max() > variances.sum() / 2:
         found.append(
             f"one pair of fits supplies {variances.max() / variances.sum():.0%} of the variance. "

@@ -33,10 +33,14 @@ NO_BOUND = "trivial"
 
 
 class ClassErrors(NamedTuple):
-    """Of ``n`` test rows in one class, ``errors`` were missed. The rate is at most ``limit``."""
+    """Of ``n`` test rows in one class, ``errors`` were missed.
+
+    In ``rate`` each group counts once, and ``limit`` is the upper limit on its true value.
+    """
 
     errors: int
     n: int
+    rate: float
     limit: float
 
 
@@ -127,11 +131,14 @@ class HoldoutCertificate(Finding):
     def _classes(self, *, limits: bool) -> str:
         if len(self.by_class) < 2:
             return ""
-        worst = sorted(self.by_class.items(), key=lambda item: -item[1].errors / item[1].n)
-        parts = [
-            f"{errors:,} of {n:,} in {label!r}" + f" (limit {_percent(limit)})" * limits
-            for label, (errors, n, limit) in worst[:4]
-        ]
+        worst = sorted(self.by_class.items(), key=lambda item: -item[1].rate)
+        parts = []
+        for label, (errors, n, rate, limit) in worst[:4]:
+            notes = [f"by group {rate:.1%}"] * (not math.isclose(rate, errors / n))
+            notes += [f"limit {_percent(limit)}"] * limits
+            parts.append(
+                f"{errors:,} of {n:,} in {label!r}" + f" ({', '.join(notes)})" * bool(notes)
+            )
         which = "By class" if len(worst) <= 4 else f"In the worst 4 of {len(worst):,} classes"
         return f"{which}, it misses {', '.join(parts[:-1])} and {parts[-1]}."
 
@@ -227,29 +234,33 @@ def certify(
         failed = failures(task, tolerance).by_row(model, task)
     tolerance = None if tolerance is None else float(tolerance)
 
-    def limit(rows: Any, shared_by: int) -> float:
-        if times is not None:
-            return 1.0
+    def rate_and_limit(rows: Any, shared_by: int) -> tuple[float, float]:
         units = numbered(task.units[rows])
         shares = np.bincount(units, failed[rows]) / np.bincount(units)
-        return rate_limit(shares, delta, shared_by, single_rows=task.count == task.n)
+        limit = rate_limit(shares, delta, shared_by, single_rows=task.count == task.n)
+        return float(shares.mean()), limit if times is None else 1.0
 
-    rate = task.mean(failed)
-    terms = {"error": rate, "deviation": limit(slice(None), size) - rate}
+    rate, limit = rate_and_limit(slice(None), size)
+    terms = {"error": rate, "deviation": limit - rate}
     bound = Bound("hold-out" if times is None else NO_BOUND, terms, delta)
 
-    by_class = {}
+    by_class, known = {}, np.asarray(getattr(model, "classes_", task.classes)).tolist()
     if task.classifies:
         # The limits share delta among the classes that the model knows, a number fixed before the
         # test rows were drawn. It misses every row of any other class, whose limit is then 1.
-        known = len(getattr(model, "classes_", task.classes))
         for place, label in enumerate(task.classes.tolist()):
             rows = task.targets == place
             by_class[label] = ClassErrors(
-                int(failed[rows].sum()), int(rows.sum()), limit(rows, size * known)
+                int(failed[rows].sum()), int(rows.sum()), *rate_and_limit(rows, size * len(known))
             )
 
     constant = baseline(task, failed, tolerance, delta, size)
+    warnings = _warnings(task, constant, by_class, known if task.classifies else [])
+    if failed.mean() > limit:
+        warnings.append(
+            f"large groups fail more, so the rate by row, {failed.mean():.1%}, is above the "
+            "limit, in which each group counts once."
+        )
     return HoldoutCertificate(
         errors=int(failed.sum()),
         n=task.n,
@@ -259,17 +270,24 @@ def certify(
         n_groups=None if groups is None else task.count,
         baseline=constant,
         by_class=by_class,
-        warnings=tuple(_warnings(task, constant, by_class)),
+        warnings=tuple(warnings),
     )
 
 
-def _warnings(task: Task, constant: Baseline, by_class: dict[Any, ClassErrors]) -> list[str]:
+def _names(labels: list[Any]) -> str:
+    more = f" and {len(labels) - 3} more" * (len(labels) > 3)
+    return f"class{'es' * (len(labels) > 1)} {', '.join(map(repr, labels[:3]))}{more}"
+
+
+def _warnings(
+    task: Task, constant: Baseline, by_class: dict[Any, ClassErrors], known: list[Any]
+) -> list[str]:
     found = [] if constant.beaten else [constant.sentence.replace("It", "it", 1)]
     if lost := [label for label, result in by_class.items() if result.errors == result.n]:
         rows = count_of(sum(by_class[label].n for label in lost), "row")
-        more = f" and {len(lost) - 3} more" * (len(lost) > 3)
-        names = f"class{'es' * (len(lost) > 1)} {', '.join(map(repr, lost[:3]))}{more}"
-        found.append(f"it finds none of {names} ({rows}).")
+        found.append(f"it finds none of {_names(lost)} ({rows}).")
+    if untested := [label for label in known if label not in by_class]:
+        found.append(f"no test row is in {_names(untested)}, on which it may always fail.")
     if task.moments is None:
         found += task.doubts("the certificate is too confident")
     return found

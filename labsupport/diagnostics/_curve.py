@@ -16,7 +16,7 @@ from labsupport._checks import Floats, Seed
 from labsupport._refit import complaint
 from labsupport.diagnostics import _splits
 from labsupport.diagnostics._fitting import Fit, run
-from labsupport.diagnostics._losses import loss_for
+from labsupport.diagnostics._losses import ScorerLoss, loss_for
 from labsupport.diagnostics._report import (
     Finding,
     count_of,
@@ -193,6 +193,8 @@ def validation_curve(
         raise ValueError(f"values must hold at least two values to compare, not {len(grid)}")
     models = [_with(estimator, parameter, value) for value in grid]
     loss, (splits, warnings) = loss_for(task, scoring), _splits.folds(task, cv, rng)
+    if isinstance(loss, ScorerLoss):
+        warnings += _splits.unscored_classes(task, splits)
     fits = [Fit(seen, (seen, held)) for seen, held in splits]
 
     fitted, errors, failures = [], [], []

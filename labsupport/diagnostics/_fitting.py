@@ -25,6 +25,10 @@ class Fit(NamedTuple):
     sources: Rows | None = None
 
 
+class TooScarce(ValueError):
+    """A fit had too few rows of some class."""
+
+
 class _Failed(Exception):
     """Carries an estimator's error, and the fit that met it, back from a worker."""
 
@@ -56,11 +60,18 @@ def _one(estimator: Any, seed: int, task: Task, fit: Fit, measure: Measure) -> l
     if fit.sources is not None:
         task = task.take(np.arange(task.n), fit.sources)
     model, seen = seeded_copy(estimator, seed), task.take(fit.seen)
-    if task.unit == "group" and "Group" in type(getattr(model, "cv", None)).__name__:
-        model.fit(seen.X, seen.y, groups=seen.units)  # a search that splits by group itself
-    else:
-        model.fit(seen.X, seen.y)
+    if task.unit == "group":
+        _pass_groups(model, seen)
+    model.fit(seen.X, seen.y)
     return [measure(model, task.take(rows)) for rows in fit.measured]
+
+
+def _pass_groups(model: Any, seen: Task) -> None:
+    """Give its folds to a search that splits by group, unless a sampler changes its rows first."""
+    steps = [step for _, step in getattr(model, "steps", [("", model)])]
+    splitter = getattr(steps[-1], "cv", None)
+    if "Group" in type(splitter).__name__ and not any(hasattr(s, "fit_resample") for s in steps):
+        steps[-1].set_params(cv=list(steps[-1].cv.split(seen.X, seen.y, seen.units)))
 
 
 def _attempt(estimator: Any, seed: int, task: Task, fit: Fit, measure: Measure) -> list[Any]:
@@ -92,7 +103,7 @@ def _explain(error: Exception, estimator: Any, task: Task, fit: Fit, measure: Me
         have = np.bincount(task.targets[fit.seen], minlength=len(task.classes))
         if needed := _rows_needed(estimator, task, fit, measure, have):
             scarce = int(have.argmin())
-            raise ValueError(
+            raise TooScarce(
                 f"class {task.label(scarce)!r} has "
                 f"{count_of(np.sum(task.targets == scarce), 'row')}, of which one fit was given "
                 f"{have[scarce]}, and the estimator needs {needed} in every fit "

@@ -58,15 +58,25 @@ def _betting_limit(values: Floats, delta: float) -> float:
     when averaged over several stakes, so by Markov's inequality it reaches 1/delta with
     probability at most delta. Any m at which it does is ruled out.
     """
-    stakes = 0.5 ** np.arange(math.ceil(math.log(len(values) + 1, 4)))[:, None]
-
-    def surplus(m: float) -> float:
-        with np.errstate(divide="ignore"):
-            wealth = np.log(1 - stakes + stakes * values / m).sum(axis=1)
-        return max(float(logsumexp(wealth)) - math.log(len(stakes)) + math.log(delta), -1e6)
-
     least = 1e-12
-    return 0.0 if surplus(least) <= 0 else float(brentq(surplus, least, 1.0, xtol=least)) - least
+    if _surplus(least, values, delta) <= 0:
+        return 0.0
+    return float(brentq(_surplus, least, 1.0, args=(values, delta), xtol=least)) - least
+
+
+def _surplus(m: float, values: Floats, delta: float) -> float:
+    """The logarithm of the wealth won against the mean m, less that of 1/delta."""
+    stakes = 0.5 ** np.arange(math.ceil(math.log(len(values) + 1, 4)))[:, None]
+    with np.errstate(divide="ignore"):
+        wealth = np.log(1 - stakes + stakes * values / m).sum(axis=1)
+    return max(float(logsumexp(wealth)) - math.log(len(stakes)) + math.log(delta), -1e6)
+
+
+def below_zero(differences: Floats, delta: float, *, single_failures: bool) -> bool:
+    """Whether all of `bounded_difference` is below zero, without finding its ends."""
+    if single_failures:
+        return bounded_difference(differences, delta, single_failures=True)[1] < 0
+    return _surplus(0.5, (1 - differences) / 2, delta / 2) > 0
 
 
 def approximate_mean(values: Floats, delta: float) -> tuple[float, float]:

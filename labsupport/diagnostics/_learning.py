@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import stats
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
 from labsupport._refit import complaint
 from labsupport.diagnostics import _splits
 from labsupport.diagnostics._fitting import Fit, run
-from labsupport.diagnostics._losses import loss_for
+from labsupport.diagnostics._losses import ScorerLoss, loss_for
 from labsupport.diagnostics._report import Finding, error_curves, labelled, legend_above, prose
 from labsupport.diagnostics._rows import Rows
 from labsupport.diagnostics._task import Task
@@ -71,12 +72,13 @@ class LearningCurve(Finding):
     def sentence(self) -> str:
         """The finding and its limits, in words."""
         gain, errors = self.gain, self.validation_error
-        if abs(gain.value) <= 2 * gain.stderr + 1e-9 * abs(errors[-1]):
+        t = stats.t.isf(0.025, max(self.fold_errors.shape[1] - 1, 1))
+        if abs(gain.value) <= t * gain.stderr + 1e-9 * abs(errors[-1]):
             verdict = "That change is within the scatter of the folds, so there is no clear gain"
         elif gain.value > 0:
-            verdict = "It is still falling, so expect some gain"
+            verdict = "It seems to be still falling, so there may be a gain"
         else:
-            verdict = "It is rising, so there is no sign of a gain"
+            verdict = "It seems to be rising, so there is no sign of a gain"
         return prose(
             f"From {self.sizes[self._half]:,} to {self.sizes[-1]:,} {self.unit}s, the "
             f"cross-validated {self.loss_name} goes from {typeset(errors[self._half])} to "
@@ -149,6 +151,8 @@ def learning_curve(
     """
     task, rng = Task(estimator, X, y, groups, times), _checks.generator(rng)
     loss, (splits, warnings) = loss_for(task, scoring), _splits.folds(task, cv, rng)
+    if isinstance(loss, ScorerLoss):
+        warnings += _splits.unscored_classes(task, splits)
     most = min(len(np.unique(task.units[seen])) for seen, _ in splits)
     counts = _counts(sizes, most, task.unit)
     parts = [_splits.growing(task, seen, counts, rng) for seen, _ in splits]

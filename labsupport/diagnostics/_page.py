@@ -56,7 +56,7 @@ class Report:
 
     def __repr__(self) -> str:
         lines = [
-            f"- {_heading(finding)} {'Read the warning.' if _warns(finding) else 'No warning.'}"
+            f"- {_heading(finding)} {'See its warning.' if _warns(finding) else 'No warning.'}"
             for finding in self.findings
         ]
         return "\n".join([wrapped(self.title), *lines])

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from labsupport import _checks
 from labsupport._checks import Floats, Seed
 from labsupport.diagnostics._fitting import Fit, run
-from labsupport.diagnostics._losses import Loss, loss_for
+from labsupport.diagnostics._losses import Loss, ScorerLoss, loss_for
 from labsupport.diagnostics._report import Finding, bars, prose
 from labsupport.diagnostics._rows import Rows
 from labsupport.diagnostics._task import Task
@@ -60,7 +61,7 @@ class Randomization(Finding):
         It is a ``"lower"`` estimate for the class, whose best member may remove more. With
         two equally common labels, it is the mean correlation of the fit with the shuffled signs.
         """
-        shares = (self._yardstick - self.shuffled_errors) / abs(self._yardstick.mean())
+        shares = (self._yardstick - self.shuffled_errors) / self._yardstick.mean()
         stderr = shares.std(ddof=1) / np.sqrt(len(shares))
         return Estimate(float(shares.mean()), float(stderr), "lower", len(shares))
 
@@ -149,17 +150,27 @@ def randomization_test(
     repeats, rng = _checks.count(repeats, "repeats", 2), _checks.generator(rng)
     if task.count < 2:
         raise ValueError(f"there is only one {task.unit}, so nothing can be shuffled")
-    loss, rows = loss_for(task, scoring), np.arange(task.n)
+    loss, rows = _from_perfect(loss_for(task, scoring), task), np.arange(task.n)
     shuffles = [_shuffle(task, rng) for _ in range(repeats)]
     fits = [Fit(rows, (rows,), sources) for sources in [None, *shuffles]]
     errors = np.ravel(run(estimator, task, fits, loss.of, rng, n_jobs))
     constant, constants = _constant_error(task, loss), None
-    if constant == 0:
+    if constant <= 0:
         raise ValueError(f"a constant has a {loss.name} of 0, so there is no error to remove")
     if np.ptp(np.bincount(task.units)):
         constants = np.array([_constant_error(task.take(rows, s), loss) for s in shuffles])
     warnings = task.repeats("a shuffle gives equal rows different targets")
     return Randomization(float(errors[0]), errors[1:], constant, loss.name, constants, (*warnings,))
+
+
+def _from_perfect(loss: Loss, task: Task) -> Loss:
+    """A share of the error means something only if perfect answers have none."""
+    if not (isinstance(loss, ScorerLoss) and loss.name.startswith("negated")):
+        return loss
+    places = np.arange(task.n)[:, None]
+    perfect = (KNeighborsClassifier if task.classifies else KNeighborsRegressor)(1)
+    best = loss.scorer(perfect.fit(places, task.y), places, task.y)
+    return ScorerLoss("shortfall in the score", loss.scorer, best)
 
 
 def _shuffle(task: Task, rng: np.random.Generator) -> Rows:

@@ -1,6 +1,7 @@
 """How the rows of a table depend on one another: by group, by time, or by being repeated."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from labsupport import _checks
 
 Rows: TypeAlias = NDArray[np.intp]
+_ISO_DATE = re.compile(r"[12]\d{3}-[01]\d\b")
 
 
 def numbered(values: NDArray[Any]) -> Rows:
@@ -20,13 +22,20 @@ def numbered(values: NDArray[Any]) -> Rows:
     return np.argsort(np.argsort(first))[codes]
 
 
+def group_labels(groups: Any) -> NDArray[Any]:
+    """One label a row, which may be a tuple of several."""
+    if isinstance(groups, str):
+        raise TypeError(f"groups must hold one label for each row, such as table[{groups!r}]")
+    if isinstance(groups, list) and all(isinstance(label, tuple) for label in groups):
+        groups = [repr(label) for label in groups]
+    return _checks.labels(groups, "groups")
+
+
 def units(groups: Any, n: int) -> Rows:
     """The number of each row's group. Without groups, each row is a group of its own."""
     if groups is None:
         return np.arange(n)
-    if isinstance(groups, str):
-        raise TypeError(f"groups must hold one label for each row, such as table[{groups!r}]")
-    labels = _checks.labels(groups, "groups")
+    labels = group_labels(groups)
     _checks.same_length(X=range(n), groups=labels)
     return numbered(labels)
 
@@ -40,7 +49,7 @@ def moments(times: Any, n: int) -> Rows | None:
             "times must hold a date or a number for each row; if the rows are in time order, "
             "pass range(len(y))"
         )
-    stamps = _checks.labels(times, "times")
+    stamps = _stamps(times)
     _checks.same_length(X=range(n), times=stamps)
     if stamps.dtype.kind in "US":
         try:
@@ -50,8 +59,15 @@ def moments(times: Any, n: int) -> Rows | None:
                 f"times is text that could be read in more than one way ({error}): write dates "
                 "as 2024-12-31, or convert them with pandas.to_datetime and a format"
             ) from None
-        stamps = _checks.labels(stamps, "times")  # empty text has become a missing date
+        stamps = _stamps(stamps)  # empty text has become a missing date
     return np.unique(stamps, return_inverse=True)[1]
+
+
+def _stamps(times: Any) -> NDArray[Any]:
+    try:
+        return _checks.labels(times, "times")
+    except ValueError as error:
+        raise ValueError(str(error).replace("label", "time")) from None
 
 
 def columns(X: Any) -> Iterator[tuple[Any, NDArray[Any]]]:
@@ -70,23 +86,48 @@ def repeats(X: Any, y: NDArray[Any], unit: Rows) -> int:
     must be twenty times as many as independent columns would give, among at least 30 kinds.
     """
     kind, n = numbered(y), np.int64(len(y))  # in a browser, plain integers have 32 bits
-    agreement = _agreement(kind)
-    if hasattr(X, "tocsr"):
-        fingerprint = X @ np.random.default_rng(0).random(X.shape[1])
-        kind = numbered(kind * n + numbered(fingerprint))
-        filled = np.bincount(X.nonzero()[1]) / len(y)
-        agreement *= np.prod(1 - 2 * filled * (1 - filled)) * _agreement(numbered(X.data)) ** 2
-    else:
-        for _, cells in columns(X):
-            codes = numbered(cells)
-            kind, agreement = numbered(kind * n + codes), agreement * _agreement(codes)
-            if kind.max() == len(y) - 1:
-                return 0
+    coded = [kind]
+    for codes in _coded_columns(X):
+        coded.append(codes)
+        if (kind := numbered(kind * n + codes)).max() == n - 1:
+            return 0
     groups_with = np.bincount((np.unique(kind * n + unit) // n).astype(np.intp)).astype(float)
+    if hasattr(X, "tocsr"):
+        filled = np.bincount(X.nonzero()[1]) / n
+        agreement = np.prod(1 - 2 * filled * (1 - filled)) * _agreement(numbered(X.data)) ** 2
+        agreement *= _agreement(coded[0])
+    else:
+        agreement = _joint_agreement(coded)
     pairs = groups_with @ (groups_with - 1) / 2
     if len(groups_with) < 30 or pairs <= 20 * agreement * math.comb(len(y), 2):
         return 0
     return int(np.sum(groups_with - 1))
+
+
+def _coded_columns(X: Any) -> Iterator[Rows]:
+    if hasattr(X, "tocsr"):  # one random mixture of the columns tells the rows apart
+        mixture = X @ np.random.default_rng(0).random(X.shape[1])
+        yield numbered(np.where(np.isnan(mixture), np.arange(len(mixture)) + np.pi, mixture))
+    else:
+        yield from (numbered(cells) for _, cells in columns(X))
+
+
+def _joint_agreement(coded: list[Rows]) -> float:
+    """The chance that two rows agree in all columns, if those were independent.
+
+    A column that follows from a coarse one, as a shop's town does from the shop, is left out.
+    """
+    n, kinds = np.int64(len(coded[0])), max(codes.max() for codes in coded) + 1
+    everything = len(np.unique(coded, axis=1).T)
+    if kinds > min(n / 5, 0.75 * everything):
+        return math.prod(map(_agreement, coded))
+    kind, agreement = np.zeros_like(coded[0]), 1.0
+    for codes in sorted(coded, key=lambda codes: -codes.max()):
+        finer = numbered(kind * n + codes)
+        if finer.max() > kind.max() or kind.max() > n / 5:
+            agreement *= _agreement(codes)
+        kind = finer
+    return agreement
 
 
 def _agreement(codes: Rows) -> float:
@@ -95,19 +136,29 @@ def _agreement(codes: Rows) -> float:
     return float(counts @ (counts - 1) / (n * (n - 1))) if n > 1 else 1.0
 
 
+def present(cells: NDArray[Any]) -> NDArray[Any]:
+    """The cells that are not missing, with text held as objects."""
+    if cells.dtype.kind in "OU":
+        return cells.astype(object)[[not _checks.is_missing(cell) for cell in cells]]
+    return cells[~np.isnan(cells)] if cells.dtype.kind in "fmM" else cells
+
+
 def calendar(X: Any) -> str | None:
-    """What shows that the rows are in time order, if anything: dates that only ever go one way."""
-    if not hasattr(X, "columns") or len(X) < 10:
+    """What shows that the rows are in time order, if anything: dates that nearly always go one way.
+
+    They need not always, since a table may start again for each shop.
+    """
+    if not hasattr(X, "columns"):
         return None
     found = {f"column {name!r}": cells for name, cells in columns(X)}
     if hasattr(X, "index"):
         found["the index"] = np.asarray(X.index)
     for name, cells in found.items():
-        dated = cells.dtype.kind == "M" or (
-            cells.dtype == object and all(hasattr(cell, "year") for cell in cells)
-        )
-        if dated and cells[0] != cells[-1]:
-            later, earlier = cells[1:], cells[:-1]
-            if np.all(later >= earlier) or np.all(later <= earlier):
-                return name
+        if cells.dtype.kind in "OU" and any(_ISO_DATE.match(str(cell)) for cell in cells[:20]):
+            cells = present(cells).astype(str)  # such text sorts as its dates do
+        elif cells.dtype.kind != "M":
+            continue
+        up, down = np.sum(cells[1:] > cells[:-1]), np.sum(cells[1:] < cells[:-1])
+        if max(up, down) >= 9 * max(min(up, down), 1):
+            return name
     return None

@@ -86,6 +86,16 @@ def folds(task: Task, cv: Any, rng: np.random.Generator) -> tuple[list[Split], l
     return splits, notes
 
 
+def unscored_classes(task: Task, splits: list[Split]) -> list[str]:
+    """A warning, if some fold's held-out rows lack a class."""
+    if not task.classifies:
+        return []
+    counts = [np.bincount(task.targets[held], minlength=len(task.classes)) for _, held in splits]
+    if not len(absent := np.flatnonzero(np.min(counts, axis=0) == 0)):
+        return []
+    return [f"{name_classes(task, absent)} missing from some folds, which can distort a score."]
+
+
 def name_classes(task: Task, places: Rows) -> str:
     """The subject of a sentence about some classes, with its verb."""
     if len(places) == 1:
@@ -145,11 +155,13 @@ def _forward(task: Task, moments: Rows, count: int) -> list[Split]:
     return splits
 
 
-def halves(task: Task, rng: np.random.Generator) -> Iterator[tuple[Rows, Rows, Rows]]:
+def halves(
+    task: Task, rng: np.random.Generator, *, share_rare: bool
+) -> Iterator[tuple[Rows, Rows, Rows]]:
     """Ten-fold cross-validation over and over, with each training set cut into two halves.
 
     Only rare classes are dealt evenly. Doing so for all would hide the part of the variance that
-    comes from the classes' proportions.
+    comes from the classes' proportions. With ``share_rare``, both halves get all their units.
     """
     units, strata = np.arange(task.count), _strata(task)
     strata[~np.isin(strata, rare_classes(task))] = -1
@@ -157,6 +169,9 @@ def halves(task: Task, rng: np.random.Generator) -> Iterator[tuple[Rows, Rows, R
         made = 0
         for pile in _deal(units, strata, min(10, task.count), rng):
             first, second = _deal(np.setdiff1d(units, pile), strata, 2, rng)
+            if share_rare:
+                rare = np.setdiff1d(units[strata >= 0], pile)
+                first, second = np.union1d(first, rare), np.union1d(second, rare)
             first, held = _with_every_class(task, first, pile, rng)
             second, held = _with_every_class(task, second, held, rng)
             if len(held):

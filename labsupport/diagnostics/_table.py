@@ -20,12 +20,13 @@ _NUMBER = re.compile(r"\s*[-+−]?[$€£]?\s?\.?\d[\d,. ]*([eE][-+]?\d+)?\s?[%$
 
 _ADVICE = {
     "dates": "Dates in {}. Make numbers of them, or leave them out: encoded as categories, a new "
-    "date means nothing to the model.",
+    "date means nothing to the model. To predict later dates, also pass them as times=.",
     "numbers": "Numbers stored as text in {}. Convert them, unless they are codes.",
     "names": "A different text in many rows of {}. If it names a subject, it belongs in groups, "
     "and not in X.",
     "counter": "A running count in {}. It can tell a model where a row stands in the file.",
     "constant": "The same value in every row of {}.",
+    "infinite": "Infinite values in {}.",
     "missing": "Missing values in {}.",
 }
 
@@ -102,7 +103,7 @@ def inspect_table(X: Any, y: Any = None, *, groups: Any = None, times: Any = Non
 
     found = defaultdict(list)
     for name, cells in () if hasattr(X, "tocsr") else _rows.columns(X):
-        present = _present(cells.astype(object) if cells.dtype.kind == "U" else cells)
+        present = _rows.present(cells)
         if lacking := n - len(present):
             found["missing"].append(f"{name!r} ({lacking:,})")
         if trouble := _trouble(present, n):
@@ -113,7 +114,8 @@ def inspect_table(X: Any, y: Any = None, *, groups: Any = None, times: Any = Non
         warnings += _about_targets(targets, units, ordered=moments is not None)
     if repeated := _rows.repeats(X, targets, units):
         warnings.append(
-            f"Copies of other rows: {repeated:,}. Drop them, or put them in one group with groups=."
+            f"Copies of other rows: {repeated:,}. If they record the same case, drop them or "
+            "put them in one group with groups=."
         )
     if moments is None and (where := _rows.calendar(X)):
         warnings.append(f"The rows are in time order, by {where}. Pass times=.")
@@ -126,16 +128,12 @@ def _listed(names: list[str]) -> str:
     return f"column{'s' * (len(names) > 1)} {', '.join(names[:8])}{more}"
 
 
-def _present(cells: NDArray[Any]) -> NDArray[Any]:
-    if cells.dtype == object:
-        return cells[[not _checks.is_missing(cell) for cell in cells]]
-    return cells[~np.isnan(cells)] if cells.dtype.kind in "fmM" else cells
-
-
 def _trouble(cells: NDArray[Any], n: int) -> str | None:
     """The key in ``_ADVICE`` for a column, from the cells that are not missing."""
     if len(cells) == 0:
         return None
+    if cells.dtype.kind == "f" and np.isinf(cells).any():
+        return "infinite"
     kinds = _rows.numbered(cells).max() + 1
     if kinds == 1:
         return "constant" if 1 < len(cells) == n else None
@@ -153,7 +151,7 @@ def _trouble(cells: NDArray[Any], n: int) -> str | None:
 
 
 def _about_targets(targets: NDArray[Any], units: _rows.Rows, *, ordered: bool) -> list[str]:
-    found, present = [], _present(targets)
+    found, present = [], _rows.present(targets)
     if lacking := len(targets) - len(present):
         found.append(f"The target is missing in {count_of(lacking, 'row')}. Leave those out.")
     counts = Counter(present.tolist())

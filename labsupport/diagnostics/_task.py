@@ -46,9 +46,12 @@ class Task:
         _checks.same_length(**{self.X_name: range(self.X.shape[0]), y_name: self.y})
         self.precision = np.finfo("f4" if np.asarray(y).dtype == np.float32 else "f8").eps
         self.classes = np.unique(self.y)
+        fractions = self.y.dtype.kind == "f" and np.any(self.y % 1)
+        if self.classifies and fractions and len(self.classes) > max(20, self.n / 2):
+            raise ValueError(f"{y_name} holds measurements, not classes: use a regressor")
         self.targets = self._places(self.y) if self.classifies else self.y
         self.units, self.moments = _rows.units(groups, self.n), _rows.moments(times, self.n)
-        self.groups = None if groups is None else _checks.labels(groups, "groups")
+        self.groups = None if groups is None else _rows.group_labels(groups)
         self.unit = "row" if groups is None else "group"
 
     @property
@@ -106,8 +109,8 @@ class Task:
             return []
         other = "another row" if self.unit == "row" else "a row of another group"
         return [
-            f"{count_of(repeated, 'row')} repeat{'s' * (repeated == 1)} {other}, so {harm}. Drop "
-            "the copies, or put them in one group with groups=."
+            f"{count_of(repeated, 'row')} repeat{'s' * (repeated == 1)} {other}, so {harm}. If "
+            "they record the same case, drop the copies or put them in one group with groups=."
         ]
 
     def doubts(self, harm: str, remedy: str = "Pass times=.") -> list[str]:

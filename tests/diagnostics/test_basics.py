@@ -270,6 +270,7 @@ def test_an_unrelated_failure_is_not_blamed_on_a_column(table):
         (lambda: bias_variance(SVC(), X[:2], ["a", 1]), "mixes text"),
         (lambda: bias_variance(SVC(), X[:2], pd.Series(["a", None], name="z")), "'z'.*missing"),
         (lambda: bias_variance(Ridge(), X, NAMES), "y, .*text"),
+        (lambda: bias_variance(SVC(), X, TARGET), "use a regressor"),
         (lambda: bias_variance(Ridge(), X, X), "y must have shape"),
         (lambda: validation_curve(make_pipeline(SVC()), X, NAMES, "C", [1, 2]), "'svc__C'"),
         (lambda: validation_curve(SVC(), X, NAMES, "C", [1]), "at least two"),

@@ -5,9 +5,9 @@ import pytest
 from sklearn import model_selection as ms
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import f1_score, make_scorer
+from sklearn.metrics import accuracy_score, f1_score, make_scorer, matthews_corrcoef
 from sklearn.neighbors import KNeighborsRegressor
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from labsupport import diagnostics as D
 
@@ -46,6 +46,19 @@ def test_a_scorer_gives_scikit_learns_scores_as_losses(scoring, best):
     assert curve.validation_error[1] == pytest.approx(best - theirs.mean())
     noise = D.randomization_test(LogisticRegression(), X, y, scoring=scoring, repeats=2, rng=0)
     assert noise.train_error < min(noise.constant_error, noise.shuffled_errors.min())
+
+
+@pytest.mark.parametrize("metric", [accuracy_score, f1_score, matthews_corrcoef])
+def test_a_memorizer_fits_all_the_noise_by_any_scorer(metric):
+    options = {"scoring": make_scorer(metric), "repeats": 2}
+    noise = D.randomization_test(DecisionTreeClassifier(), X, TARGET > 2, **options)
+    assert noise.noise_fitted.value == pytest.approx(1)
+
+
+def test_a_scorer_on_folds_that_lack_a_class_is_flagged():
+    y, options = np.arange(150) < 3, {"scoring": make_scorer(f1_score, zero_division=0)}
+    curve = D.validation_curve(LogisticRegression(), X, y, "C", [1, 2], **options)
+    assert "class True is missing from some folds" in curve.sentence
 
 
 def test_a_value_or_a_size_that_fails_is_named_and_the_rest_are_kept():

@@ -113,8 +113,16 @@ def test_a_model_that_finds_nothing_is_told_so():
     result = certify(DummyClassifier().fit(X, y), X, y)
     assert "no better than always answering False" in result.sentence
     assert "finds none of class True (18 rows)" in result.sentence
-    assert result.by_class[True] == (18, 18, 1) and result.baseline.rate == pytest.approx(0.036)
+    assert result.by_class[True] == (18, 18, 1, 1) and result.baseline.rate == pytest.approx(0.036)
     assert result.by_class[False].limit == pytest.approx(1 - 0.025 ** (1 / 482))
+
+
+def test_a_class_that_was_not_tested_and_a_large_failing_group_are_pointed_out():
+    assert "no test row is in class 0" in certify(Sign(0), np.ones(50), np.ones(50, int)).sentence
+    X, y = np.r_[-np.ones(2000), np.tile([1, -1], 100)], np.r_[np.ones(2000), np.tile([1, 0], 100)]
+    result = certify(Sign(0), X, y.astype(int), groups=np.r_[np.zeros(2000), 1:201])
+    assert "2,000 of 2,100 in 1 (by group 1.0%, limit" in result.sentence
+    assert "the rate by row, 90.9%, is above the limit" in result.sentence
 
 
 def test_a_good_model_gets_no_warning_and_a_slight_lead_is_called_luck():

@@ -56,6 +56,10 @@ def lab():
         ([f"{v:,.2f}" for v in NUMBERS], "Numbers stored as text"),
         (["n/a", None, *(f"${v:.0f}" for v in NUMBERS[2:])], "Numbers stored as text"),
         ([f"P{v:.0f}" for v in NUMBERS], "belongs in groups"),
+        ([np.inf, *NUMBERS[1:].tolist()], "Infinite"),
+        ([None, *sorted(DAYS.dt.date)[1:]], "time order"),
+        ([None, *sorted(DAYS.astype(str))[1:]], "time order"),
+        (sorted(DAYS.astype(str))[:30] * 2, "time order"),
         (list(range(60)), "running count"),
         (["same"] * 60, "same value"),
         ([None, *NUMBERS[1:].tolist()], "Missing values in column 'it' (1)"),
@@ -96,8 +100,9 @@ def test_what_the_lab_says_of_the_penguins_is_so(lab):
     assert "no better than always answering 'Yes'" in lab["printed"]
     assert "more than 3 on 0 of 180" in lab["printed"]
     assert np.mean(abs(lab["fit"].predict(lab["new"].X) - lab["new"].y) > 3) > 0.5
-    assert "by row error of the nearest neighbour: 0.00" in lab["printed"]
-    assert "Read the warning" not in repr(lab["page"])
+    assert "by row error 0.00" in lab["printed"]
+    assert lab["certificate"].by_class["FEMALE"].errors == lab["certificate"].errors > 0
+    assert repr(lab["page"]).count("No warning") == 6
 
 
 @pytest.mark.parametrize("timed", [False, True])

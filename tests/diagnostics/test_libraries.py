@@ -62,8 +62,10 @@ def test_smote_works_with_enough_of_a_class_and_otherwise_says_how_many():
 
     model = make_pipeline(SMOTE(), LogisticRegression())
     assert D.bias_variance(model, X, np.arange(120) < 14, repeats=20, rng=0).variance > 0
-    with pytest.raises(ValueError, match=r"class True has 9 rows.* given 4.* needs 6 in every fit"):
-        D.bias_variance(model, X, np.arange(120) < 9, rng=0)
+    shared = D.bias_variance(model, X, np.arange(120) < 9, repeats=20, rng=0)
+    assert "both halves had to use the same rows" in shared.sentence
+    with pytest.raises(ValueError, match=r"class True has 6 rows.* given 5.* needs 6 in every fit"):
+        D.bias_variance(model, X, np.arange(120) < 6, rng=0)
 
 
 def test_polars_and_nullable_tables_give_what_plain_pandas_gives():

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
 
 from labsupport import diagnostics as D
 
@@ -106,7 +107,12 @@ def test_a_group_splitter_gives_scikit_learns_curve(names):
 
 def test_a_search_that_splits_by_group_is_given_them():
     search = ms.GridSearchCV(Ridge(), {"alpha": [1, 9]}, cv=ms.GroupKFold(2))
-    assert D.bias_variance(search, X, TARGET, groups=SUBJECT, repeats=10, rng=0).variance > 0
+    pairs = [("subject", subject) for subject in SUBJECT]
+    plain, piped = (
+        D.bias_variance(model, X, TARGET, groups=groups, repeats=10, rng=0)
+        for model, groups in [(search, SUBJECT), (make_pipeline("passthrough", search), pairs)]
+    )
+    assert plain == piped and plain.variance > 0
 
 
 def test_a_group_counts_once_however_many_rows_it_has():
@@ -185,6 +191,12 @@ def test_repeated_rows_are_counted(form, copied):
     assert curve.warnings[0].startswith(f"{copied} row")
 
 
+@pytest.mark.parametrize(("copies", "digits"), [(2, 9), (3, 1), (6, 9), (10, 1)])
+def test_a_table_in_which_every_row_is_repeated_is_noticed(copies, digits):
+    rows = np.repeat(np.arange(120), copies)
+    assert "Copies" in D.inspect_table(X.round(digits)[rows], TARGET[rows] > 0).sentence
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -193,6 +205,8 @@ def test_repeated_rows_are_counted(form, copied):
         lambda rng: np.eye(60)[rng.integers(60, size=400)],
         lambda rng: sparse.csr_matrix(np.eye(60)[rng.integers(60, size=400)]),
         lambda rng: rng.normal(size=(400, 3)).round(1),
+        lambda rng: rng.integers(40, size=(400, 1)) // [2, 1, 1] * [1, 1, 3.5],
+        lambda rng: sparse.csr_matrix(np.c_[rng.random(400), np.resize([np.nan, 1], 400)]),
     ],
 )
 def test_rows_that_coincide_by_chance_raise_no_warning(make):
@@ -212,7 +226,7 @@ def test_rows_that_coincide_by_chance_raise_no_warning(make):
         ({"groups": SUBJECT // 10}, "at most the number of groups, 3"),
         ({"times": True}, r"range\(len\(y\)\)"),
         ({"times": DAYS.strftime("%d/%m/%Y")}, "more than one way"),
-        ({"times": DAYS.where(DAYS.day != 5)}, "times, row 4.*missing"),
+        ({"times": DAYS.where(DAYS.day != 5)}, "times, row 4: the time is missing"),
         ({"times": np.arange(120) // 40}, "3 distinct times"),
         ({"times": range(120), "groups": np.arange(120) % 10}, "no group begins late enough"),
     ],
