@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_triangular
+from scipy.optimize import nnls
 
 from labsupport._checks import Floats
 from labsupport._svd import HUGE, WEIGHTS_OUT_OF_RANGE, Design, lengths
@@ -50,9 +51,32 @@ class Lasso:
                 raise ValueError(WEIGHTS_OUT_OF_RANGE)
         return coef
 
+    def _guess(self, costs: Floats) -> Floats:
+        """A starting point, which on an ordinary table is already the minimum.
+
+        The residual is the point nearest to y at which no column pulls harder than its cost, and
+        the weights are the multipliers of those constraints. Lawson and Hanson's least-distance
+        programming finds them with one non-negative least-squares fit.
+        """
+        X, y, p = self._table[:, :-1], self._table[:, -1], len(costs)
+        normals = np.hstack([X, -X])
+        violations = y @ normals - np.tile(costs, 2)
+        try:
+            u = nnls(np.vstack([normals, violations]), np.append(0 * y, 1), maxiter=10 * p)[0]
+        except (RuntimeError, np.linalg.LinAlgError):
+            return np.zeros(p)
+        w = u[:p] - u[p:]
+        used, doubt = X[:, w != 0], 1e-6 + 10 * self._stored[:-1][w != 0].sum()
+        if not w.any() or np.linalg.matrix_rank(used, tol=doubt) < used.shape[1]:
+            return np.zeros(p)  # the method needs independent columns
+        return w / max(1 - violations @ u, 0.5)
+
     def _minimize(self, costs: Floats) -> Floats:
         """Minimize ½‖y − Xw‖² + Σ costsⱼ·|wⱼ| on the scaled table."""
+        if not self._weights.any():
+            self._weights = self._guess(costs)
         w, signs = self._weights, np.sign(self._weights)
+        tried: dict[bytes, list[int]] = {}  # for each pattern of signs, the columns added to it
         for _ in range(100 + 50 * len(w)):
             active = np.flatnonzero(signs)
             # Each column, and y, is table[:, active] @ mix + outside.
@@ -79,7 +103,12 @@ class Lasso:
             pull[np.abs(pull) <= 2 * (distance[:-1] * noise[-1] + distance[-1] * noise[:-1])] = 0
             pull += charges @ mix[:, :-1]
             excess = np.where(signs == 0, np.abs(pull) - costs * (1 + 1e-10), 0)
-            j = int(excess.argmax())
+            # Only rounding can bring a pattern back. If that is slight, the move gained nothing.
+            earlier = tried.setdefault(signs.tobytes(), [])
+            if earlier and noise[-1] > 1e-6:
+                break
+            excess[earlier] = 0
+            earlier.append(j := int(excess.argmax()))
             if excess[j] <= 0:
                 found = np.zeros(len(w))
                 found[active] = fit - shrinkage

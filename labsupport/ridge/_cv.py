@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from labsupport import _checks
 from labsupport._checks import Floats
-from labsupport._svd import EPS, Centre, Design, penalties, squarable, table
+from labsupport._svd import EPS, Design, centre, penalties, squarable, table
 
 
 class GridEdgeWarning(UserWarning):
@@ -101,12 +101,15 @@ def ridge_cv(
     (X, y), lams = table(X, y), penalties(lams)
     squarable(y - y[0] if intercept else y, "the spread of y")
     splits = _splits(cv, X, y, groups)
-    if splits is None:
-        errors = _leave_one_out(X, y, lams, intercept)
-    else:
-        errors = np.array([_held_out_error(X, y, lams, intercept, split) for split in splits])
-        if len(errors) == 0:
-            raise ValueError("cv gave no splits (a generator can be used only once)")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if splits is None:
+            errors = _leave_one_out(X, y, lams, intercept)
+        else:
+            errors = np.array([_held_out_error(X, y, lams, intercept, split) for split in splits])
+    if len(errors) == 0:
+        raise ValueError("cv gave no splits (a generator can be used only once)")
+    if not np.isfinite(errors.max()):
+        raise ValueError("a held-out row of X is so far from the others that its error overflows")
     result = RidgeCVResult(lams, errors)
     _warn_at_edge(result.best_lam, lams)
     return result
@@ -114,7 +117,7 @@ def ridge_cv(
 
 def _splits(cv: Any, X: Floats, y: Floats, groups: ArrayLike | None) -> Iterable[Any] | None:
     """Pairs of training and test rows, or None for leave-one-out."""
-    from sklearn.model_selection import KFold, LeaveOneOut
+    from sklearn.model_selection import LeaveOneOut
 
     n = len(y)
     if n < 2:
@@ -139,7 +142,11 @@ def _splits(cv: Any, X: Floats, y: Floats, groups: ArrayLike | None) -> Iterable
     folds = _checks.count(cv, "cv, the number of folds,", 2)
     if folds > n:
         raise ValueError(f"cv={folds} asks for more folds than the {n} rows of X")
-    return None if folds == n else KFold(folds).split(X)
+    if folds == n:
+        return None
+    rows = np.arange(n)
+    blocks = np.array_split(rows, folds)
+    return ((np.concatenate([rows[: test[0]], rows[test[-1] + 1 :]]), test) for test in blocks)
 
 
 def _held_out_error(X: Floats, y: Floats, lams: Floats, intercept: bool, split: Any) -> Floats:
@@ -153,14 +160,10 @@ def _held_out_error(X: Floats, y: Floats, lams: Floats, intercept: bool, split: 
     if y_train.ndim != 1 or y_test.ndim != 1 or y_train.size == 0 or y_test.size == 0:
         raise ValueError("every split of cv needs a non-empty list of training and of test rows")
     design = Design(X_train, intercept, lams.min())
-    level = Centre.of(y_train, intercept)
-    coef = design.coef(level.subtract(y_train), lams)
-    with np.errstate(over="ignore", invalid="ignore"):
-        residuals = coef @ design.centre.subtract(X_test).T - level.subtract(y_test)
-        errors = np.square(residuals).mean(axis=1)
-    if not np.isfinite(errors).all():
-        raise ValueError("a held-out row of X is so far from the others that its error overflows")
-    return errors
+    level, centred = centre(y_train, intercept)
+    residuals = design.coef(centred, lams) @ design.centre.subtract(X_test).T
+    residuals -= level.subtract(y_test)
+    return np.einsum("li,li->l", residuals, residuals) / len(y_test)
 
 
 def _leave_one_out(X: Floats, y: Floats, lams: Floats, intercept: bool) -> Floats:
@@ -180,21 +183,25 @@ def _leave_one_out(X: Floats, y: Floats, lams: Floats, intercept: bool) -> Float
     roots = (n - 1) ** 0.5 * np.sqrt(lams)
     weakest = np.hypot(design.s[-1] if len(design.s) else 1, roots)
     largest, relative = (roots / weakest) ** 2, (weakest / np.hypot(design.s[:, None], roots)) ** 2
-    residual_inside, gap_inside = U @ (along[:, None] * relative), U**2 @ relative
+    unfitted = largest * relative
     residual_outside = centred - U @ along
     gap_outside = 1 - design.intercept / n - np.einsum("ij,ij->i", U, U)
 
     fragile = np.flatnonzero(gap_outside < 1e-5)
     gap_outside[fragile] = 1.0  # a placeholder: these rows are redone below
-    errors = residual_inside * largest
+    errors, gaps = U @ (along[:, None] * unfitted), U**2 @ unfitted
     errors += residual_outside[:, None]
-    errors /= gap_inside * largest + gap_outside[:, None]
+    gaps += gap_outside[:, None]
+    errors /= gaps
     errors **= 2
-    outliers = _outliers(X, intercept) if len(fragile) else np.zeros(n, dtype=bool)
+    if len(fragile) == 0:
+        return errors
+    outliers = _outliers(X, intercept)
     for i in fragile:
         outside = (np.arange(n) == i) - design.intercept / n - U @ U[i]
-        if np.abs(outside).max() < 100 * EPS and gap_inside[i].min() > 1e-7 and not outliers[i]:
-            errors[i] = (residual_inside[i] / gap_inside[i]) ** 2
+        gap = U[i] ** 2 @ relative
+        if np.abs(outside).max() < 100 * EPS and gap.min() > 1e-7 and not outliers[i]:
+            errors[i] = (U[i] * along @ relative / gap) ** 2
         else:
             errors[i] = _held_out_error(X, y, lams, intercept, (np.arange(n) != i, [i]))
     return errors

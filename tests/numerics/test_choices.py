@@ -9,6 +9,7 @@ from sklearn.dummy import DummyRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from labsupport.complexity import linear_rademacher
+from labsupport.networks.margins import normalized_margins
 from labsupport.selection import Frontier, holdout, tree_frontier
 from tests.numerics.exact import dated
 
@@ -59,6 +60,16 @@ def test_a_trees_losses_are_right_until_an_offset_has_them_refused(criterion):
 
 def test_a_constant_target_gives_a_tree_no_loss():
     assert tree_frontier(DecisionTreeRegressor().fit(X, 0 * Y + 5)).loss.tolist() == [0]
+
+
+@pytest.mark.parametrize(("inputs", "weights"), [(1e200, 1), (1e30, 1e200), (1e30, 1e-200)])
+def test_normalized_margins_do_not_depend_on_the_size_of_inputs_or_weights(inputs, weights):
+    torch = pytest.importorskip("torch")
+    first, last = (torch.nn.Linear(*shape, bias=False).double() for shape in [(2, 1), (1, 1)])
+    first.weight.data = torch.tensor(np.array([[3.0, 4.0]]) * weights)
+    last.weight.data = torch.tensor(np.array([[2.0]]) * weights)
+    network = torch.nn.Sequential(first, torch.nn.ReLU(), last)
+    assert normalized_margins(network, np.eye(2) * inputs, [1, -1]) == pytest.approx([0.6, -0.8])
 
 
 @pytest.mark.filterwarnings("ignore:overflow")

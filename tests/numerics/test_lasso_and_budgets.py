@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import linprog
 from sklearn.linear_model import LinearRegression
 
 from labsupport.penalties import constrained, penalized
@@ -73,6 +74,17 @@ def test_the_least_l1_norm_recovers_a_sparse_truth_from_too_few_rows():
     X = np.random.default_rng(0).normal(size=(25, 60))
     truth = np.r_[3, -2, 1, np.zeros(57)]
     assert_allclose(penalized(X, X @ truth, 0, kind="lasso").coef, truth, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_least_l1_norm_is_that_of_a_linear_program_despite_ties_and_decimals(seed):
+    rng = np.random.default_rng(seed)
+    whole = rng.integers(-1, 2, size=(rng.integers(3, 12), 8))[:, rng.integers(8, size=12)]
+    X = whole * rng.choice([1, 0.1, 0.3], 12) + rng.choice([0, 0.1, 273.15], 12)
+    y, Z = X @ rng.choice([0, 0, 0, 1, -1], 12), X - X.mean(axis=0)
+    least = linprog(np.ones(24), A_eq=np.hstack([Z, -Z]), b_eq=y - y.mean()).fun
+    fit = penalized(X, y, 0, kind="lasso")
+    assert (fit.radius, fit.error) == pytest.approx((least, 0), abs=1e-8)
 
 
 def test_a_column_repeated_up_to_rounding_gives_the_lasso_nothing_new():

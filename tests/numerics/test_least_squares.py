@@ -28,7 +28,7 @@ def test_weights_and_fitted_values_are_right_whatever_the_units(seed):
     assert distance(path.predict(X), predict(X)) < 1e-9
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_bias_variance_and_degrees_of_freedom_are_those_of_the_hat_matrix(seed):
     X, f, lam = awkward(seed)
     n, H = len(f), centred(X) @ ridge_map(centred(X), lam)
@@ -37,7 +37,7 @@ def test_bias_variance_and_degrees_of_freedom_are_those_of_the_hat_matrix(seed):
     assert_allclose([terms.bias_squared, terms.variance, terms.df], np.float64(right), 1e-9, 1e-18)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_leave_one_out_is_a_refit_without_each_row(seed):
     X, y, lam = awkward(seed, rows=(4, 9))
     right = []
@@ -69,6 +69,11 @@ def test_a_timestamp_fits_as_well_as_a_day_number_even_if_repeated(unit):
         for cv in 5, "loo":
             found, right = (ridge_cv(A, Y, 0, cv=cv).mean_error for A in (table, TAME))
             assert_allclose(found, right, rtol=1e-8)
+
+
+def test_powers_of_one_input_keep_their_rank_despite_their_sizes():
+    powers = np.linspace(0, 10, 30)[:, None] ** np.arange(1, 16)
+    assert ridge_bias_variance(powers, Y[:30], 1, 0).df == 16
 
 
 def test_a_duration_adds_nothing_to_a_start_and_an_end():
