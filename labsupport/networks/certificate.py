@@ -49,6 +49,7 @@ def kl_inverse(error: float, budget: float) -> float:
     error = _checks.number(error, "error", 0, 1)
     budget = _checks.number(budget, "budget", 0)
     low, high = error, 1.0 if budget else error
+    budget += min(1e-15, 1e-9 * budget)  # so that rounding errs on the safe side
     while low < (middle := (low + high) / 2) < high:
         if _kl(error, middle) <= budget:
             low = middle

@@ -91,7 +91,7 @@ def test_the_inverse_of_kl_is_right_for_tiny_and_huge_budgets(error):
 
     for budget in 1e-40, 1e-20, 1e-9, 0.1, 30, 1e5:
         risk = kl_inverse(error, budget)
-        assert kl(risk * (1 - 1e-14)) < budget < kl(risk * (1 + 1e-14))
+        assert kl(risk * (1 - 2e-9)) < budget <= kl(risk)
 
 
 @pytest.mark.parametrize("small", [1e-5, 1e-12, 1e-20, 1e-40])
