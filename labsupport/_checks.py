@@ -214,7 +214,10 @@ def number(
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    result = float(value)
+    try:
+        result = float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large for a float") from None
     if not math.isfinite(result):
         raise ValueError(f"{name} must be finite, not {'NaN' if math.isnan(result) else result}")
     if not (low < result < high if strict else low <= result <= high):

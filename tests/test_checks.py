@@ -196,3 +196,8 @@ def test_labels_from_any_column_are_a_plain_array_and_none_may_be_missing(make, 
 def test_bad_labels_are_refused_with_the_cause(given, message):
     with pytest.raises(ValueError, match=message):
         _checks.labels(given, "y")
+
+
+def test_an_integer_that_no_float_holds_is_refused_by_name():
+    with pytest.raises(ValueError, match="n is too large for a float"):
+        _checks.count(10**400, "n")

@@ -249,9 +249,9 @@ def holdout(
     measure = zero_one_loss if classifying else mean_squared_error
     if not classifying:
         y_valid = _checks.floats(y_valid, "y_valid")
-    elif any(map(_checks.is_missing, np.array(y_valid, dtype=object).ravel())):
-        raise ValueError("y_valid: found NaN (a missing value)")
-    elif all(isinstance(model, HypothesisClass) for model in listed):
+    else:
+        y_valid = _checks.labels(y_valid, "y_valid")
+    if classifying and all(isinstance(model, HypothesisClass) for model in listed):
         labels = set(np.ravel(y_valid).tolist()) | set(fitted[0].classes_.tolist())
         if len(labels) > 2:
             raise ValueError(f"y and y_valid hold {len(labels)} labels, but the classes are binary")
