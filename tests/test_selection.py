@@ -251,7 +251,7 @@ MEDIAN_TREE = DecisionTreeRegressor(criterion="absolute_error").fit(X, Y)
         (lambda: holdout([Ridge(), Stumps()], X, Y, X, Y), TypeError, "all classifiers"),
         (lambda: holdout([Ridge], X, Y, X, Y), TypeError, r"models\[0\]"),
         (lambda: holdout(CLASSES, X, Y, X, Y[1:]), ValueError, "y_valid has 59 rows"),
-        (lambda: holdout(CLASSES, X, Y, X[:0], Y[:0]), ValueError, "y_valid must hold one label"),
+        (lambda: holdout(CLASSES, X, Y, X[:0], Y[:0]), ValueError, "y_valid is empty"),
         (lambda: holdout(CLASSES, X, Y, X, Y * np.nan), ValueError, "y_valid.*NaN"),
         (lambda: holdout(CLASSES, X, Y, X, (Y + 1) // 2), ValueError, "3 labels"),
         (lambda: aic(X, Y), TypeError, "list of tables"),
