@@ -11,7 +11,7 @@ def main(names: list[str]) -> int:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"  # before NumPy loads, and inherited by child processes
     found = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    areas = [name for name in found if name != "harness" and not name.startswith("_")]
+    areas = [name for name in found if name not in ("accuracy", "harness", "__main__")]
     if unknown := set(names) - set(areas):
         sys.exit(f"unknown benchmark {', '.join(sorted(unknown))}; choose from {', '.join(areas)}")
     print("| Work | Peer | Ours | Peer's | Ratio | Target | Note |\n" + "|---" * 7 + "|")
