@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
 
 from labsupport._checks import Floats
 from labsupport._svd._range import lengths
@@ -18,6 +17,8 @@ def graded_svd(
     Jacobi's method, which factors the rest, make errors in each column that are small beside
     that column (Powell and Reid, 1969; Drmač and Veselić, 2008). The result is then checked.
     """
+    from scipy.linalg import lapack  # here, because a browser takes seconds to load it
+
     Q, R, order = _independent_part(X, rounding, most)
     if len(R) == 0:
         return Q, np.empty(0), R
