@@ -158,7 +158,7 @@ def calendar(X: Any) -> str | None:
             cells = present(cells).astype(str)  # such text sorts as its dates do
         elif cells.dtype.kind != "M":
             continue
-        up, down = np.sum(cells[1:] > cells[:-1]), np.sum(cells[1:] < cells[:-1])
+        up, down = int(np.sum(cells[1:] > cells[:-1])), int(np.sum(cells[1:] < cells[:-1]))
         if max(up, down) >= 9 * max(min(up, down), 1):
             return name
     return None
