@@ -1,4 +1,6 @@
 import importlib
+import json
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +43,18 @@ def test_the_address_of_a_method_opens_its_class(page):
     page.goto(f"{address}#{anchor}")
     page.wait_for_selector("html[data-ready]")
     assert method.is_visible() and 40 < method.bounding_box()["y"] < 100
+
+
+def test_the_released_functions_of_the_labs_keep_their_addresses(site):
+    html = (site / "book/api.html").read_text(encoding="utf-8")
+    released = json.loads((Path(__file__).parents[1] / "released-names.json").read_bytes())
+    addresses = {
+        f"{module}.{name}"
+        for module, names in released.items()
+        for name in names
+        if module.startswith(("labsupport.deep", "labsupport.diagnostics"))
+        and module != "labsupport.deep.command"
+        and callable(getattr(importlib.import_module(module), name))
+    }
+    assert "labsupport.deep.certificate.certify" in addresses
+    assert [address for address in addresses if f'id="{address}"' not in html] == []
