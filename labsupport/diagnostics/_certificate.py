@@ -15,6 +15,7 @@ from labsupport.diagnostics._intervals import rate_limit
 from labsupport.diagnostics._losses import failures
 from labsupport.diagnostics._report import (
     Finding,
+    classes_named,
     confidence,
     count_of,
     labelled,
@@ -274,20 +275,15 @@ def certify(
     )
 
 
-def _names(labels: list[Any]) -> str:
-    more = f" and {len(labels) - 3} more" * (len(labels) > 3)
-    return f"class{'es' * (len(labels) > 1)} {', '.join(map(repr, labels[:3]))}{more}"
-
-
 def _warnings(
     task: Task, constant: Baseline, by_class: dict[Any, ClassErrors], known: list[Any]
 ) -> list[str]:
     found = [] if constant.beaten else [constant.sentence.replace("It", "it", 1)]
     if lost := [label for label, result in by_class.items() if result.errors == result.n]:
         rows = count_of(sum(by_class[label].n for label in lost), "row")
-        found.append(f"it finds none of {_names(lost)} ({rows}).")
+        found.append(f"it finds none of {classes_named(lost)} ({rows}).")
     if untested := [label for label in known if label not in by_class]:
-        found.append(f"no test row is in {_names(untested)}, on which it may always fail.")
+        found.append(f"no test row is in {classes_named(untested)}, on which it may always fail.")
     if task.moments is None:
         found += task.doubts("the certificate is too confident")
     return found

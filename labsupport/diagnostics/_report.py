@@ -37,6 +37,11 @@ def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (int(count) != 1)}"
 
 
+def classes_named(labels: list[Any]) -> str:
+    more = f" and {len(labels) - 3} more" * (len(labels) > 3)
+    return f"class{'es' * (len(labels) > 1)} {', '.join(map(repr, labels[:3]))}{more}"
+
+
 def confidence(delta: float) -> str:
     if delta < 1e-9:
         return f"confidence 1 − {plots.typeset(delta)}"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import check_cv
 
 from labsupport import _checks
-from labsupport.diagnostics._report import count_of
+from labsupport.diagnostics._report import classes_named, count_of
 from labsupport.diagnostics._rows import Rows
 from labsupport.diagnostics._task import Task
 
@@ -98,10 +98,7 @@ def unscored_classes(task: Task, splits: list[Split]) -> list[str]:
 
 def name_classes(task: Task, places: Rows) -> str:
     """The subject of a sentence about some classes, with its verb."""
-    if len(places) == 1:
-        return f"class {task.label(places[0])!r} is"
-    more = f" and {len(places) - 3} more" if len(places) > 3 else ""
-    return f"classes {', '.join(repr(task.label(place)) for place in places[:3])}{more} are"
+    return f"{classes_named(task.classes[places].tolist())} {'is' if len(places) == 1 else 'are'}"
 
 
 def _given(task: Task, cv: Any) -> list[Split]:
