@@ -6,8 +6,8 @@ import pytest
 
 from tools import things_to_try
 from tools.myst import blocks
-from tools.notebooks import FORMULA, ROLE
 from tools.pages import pages
+from tools.plain import FORMULA, ROLE
 
 NUMBER = re.compile(r"(?<![\w.])−?\d+(?:[,.]\d+)*(?:×10)?[⁻⁰¹²³⁴-⁹]*%?")
 PAGE = 'explorers.show("risk")'

@@ -47,6 +47,22 @@ def pages() -> list[Page]:
     return found
 
 
+def parts() -> dict[int, tuple[str, list[Page]]]:
+    """The caption and the chapters of each part, by its number."""
+    toc = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+    numbered = [part for part in toc["parts"] if "numbered" in part]
+    found = {}
+    for number, part in enumerate(numbered, 1):
+        files = {entry["file"] for entry in part["chapters"]}
+        if chapters := [page for page in pages() if page.docname in files]:
+            found[number] = part["caption"], chapters
+    return found
+
+
+def course_title() -> str:
+    return str(yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))["title"])
+
+
 def find(prefix: str) -> Page:
     """The one page whose name starts with ``prefix``, such as ``07`` or ``lab-a``."""
     matches = [page for page in pages() if page.name.startswith(prefix)]

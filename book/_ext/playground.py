@@ -6,7 +6,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from tools.notebooks import NO_PLAYGROUND
+from tools.plain import NO_PLAYGROUND
 
 ELEMENT = "<shattering-playground></shattering-playground>"
 
