@@ -63,8 +63,8 @@ slides: $(ENV)  ## Editable lecture slides, in _build/slides
 bench: $(ENV)  ## Speed beside the peers: make bench, or make bench AREA=ridge
 	$(BIN)/python -m benchmarks $(AREA)
 
-repository: $(ENV)  ## Set the address: make repository URL=https://github.com/OWNER/NAME
-	$(BIN)/python -m tools.repository "$(URL)" --branch "$(BRANCH)"
+repository: $(ENV)  ## Set the address: make repository URL=https://github.com/OWNER/NAME, or GitLab's
+	$(BIN)/python -m tools.repository "$(URL)" --branch "$(BRANCH)" --pages "$(PAGES)"
 
 rehearse-colab rehearse-binder rehearse-install: $(ENV)  ## See docs/publishing.md
 	$(BIN)/python -m tools.rehearsal $(@:rehearse-%=%)

@@ -1,5 +1,8 @@
-title: Why Models Generalize
-author: the authors of Why Models Generalize
+# A course of your own: change these three, then run `make notebooks book`. See docs/own-course.md.
+title: "Why Models Generalize"
+author: "the authors of Why Models Generalize"
+chapters: all  # or, for example, 1-8, 12, 22-24
+
 copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", _build, build, notebooks, coursework, tests, labsupport, labstaff, "**.egg-info"]

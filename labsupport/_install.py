@@ -4,36 +4,62 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 SETTING = Path(__file__).with_name("repository.json")
 
 
 @dataclass(frozen=True)
 class Repository:
-    """A GitHub repository, such as ``https://github.com/OWNER/NAME``, and its branch."""
+    """A repository and its branch. Any host but github.com is a GitLab.
+
+    ``pages`` is the site's address, where that is not the host's usual one.
+    """
 
     url: str
     branch: str
+    pages: str = ""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc
+
+    @property
+    def on_github(self) -> bool:
+        return self.host == "github.com"
 
     @property
     def slug(self) -> str:
-        return "/".join(self.url.split("/")[-2:])
+        return urlsplit(self.url).path.strip("/")
 
     @property
     def archive(self) -> str:
-        return f"{self.url}/archive/refs/heads/{self.branch}.zip"
+        if self.on_github:
+            return f"{self.url}/archive/refs/heads/{self.branch}.zip"
+        name = self.slug.rpartition("/")[2]
+        return f"{self.url}/-/archive/{self.branch}/{name}-{self.branch}.zip"
 
     @property
     def site(self) -> str:
-        owner, name = self.slug.split("/")
-        host = f"{owner.lower()}.github.io"
+        if self.pages:
+            return self.pages
+        owner, _, name = (self.slug if self.on_github else self.slug.lower()).partition("/")
+        host = f"{owner.lower()}.{'github' if self.on_github else 'gitlab'}.io"
         return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"
 
-    def colab(self, path: str) -> str:
-        return f"https://colab.research.google.com/github/{self.slug}/blob/{self.branch}/{path}"
+    def colab(self, path: str) -> str | None:
+        """Colab opens notebooks from GitHub, but not from GitLab."""
+        address = f"https://colab.research.google.com/github/{self.slug}/blob/{self.branch}/{path}"
+        return address if self.on_github else None
 
     def binder(self, path: str) -> str:
-        return f"https://mybinder.org/v2/gh/{self.slug}/{self.branch}?urlpath=lab/tree/{path}"
+        if self.on_github:
+            source = f"gh/{self.slug}"
+        elif self.host == "gitlab.com":
+            source = f"gl/{quote(self.slug, safe='')}"
+        else:
+            source = f"git/{quote(self.url, safe='')}.git"
+        return f"https://mybinder.org/v2/{source}/{self.branch}?urlpath=lab/tree/{path}"
 
 
 def repository() -> Repository | None:

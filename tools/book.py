@@ -4,15 +4,19 @@ import argparse
 import contextlib
 import io
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 from jupyter_book.sphinx import build_sphinx
 
-from tools import site
-from tools.pages import ROOT, Page, find
+from tools import notebooks, prerequisites, site
+from tools.course import in_words
+from tools.pages import ROOT, Page, course, find
 from tools.runtime import copies
+
+FROM_PAGES = ("book", "_images", "_downloads")  # Sphinx adds to these folders, and never removes
 
 
 def _sphinx(out: Path, builder: str, settings: dict[str, Any], **options: Any) -> bool:
@@ -31,8 +35,18 @@ def _sphinx(out: Path, builder: str, settings: dict[str, Any], **options: Any) -
 
 def build(builder: str = "html", out: Path = ROOT / "_build") -> bool:
     """Build every page into ``out / builder``. Any warning or failing cell is a failure."""
+    if stale := notebooks.of_another_course():
+        raise SystemExit(
+            f"notebooks/{stale[0]} was written for another title or other chapters than "
+            "_config.yml gives. Run `make notebooks`, and commit what changes."
+        )
+    for name in FROM_PAGES:
+        shutil.rmtree(out / builder / name, ignore_errors=True)
     settings = {"nitpicky": True, "latex_individualpages": False}
-    return _sphinx(out, builder, settings, freshenv=True, warningiserror=True, keep_going=True)
+    built = _sphinx(out, builder, settings, freshenv=True, warningiserror=True, keep_going=True)
+    for number, lacking in prerequisites.unmet().items() if built else ():
+        print(f"Note: chapter {number} builds on {in_words(lacking)}, which the course leaves out.")
+    return built
 
 
 def draft_folder(page: Page) -> Path:
@@ -41,6 +55,8 @@ def draft_folder(page: Page) -> Path:
 
 def draft(page: Page) -> bool:
     """Execute and write one page, and report its own warnings only."""
+    if not page.included:
+        raise SystemExit(f"{page.name} is left out: _config.yml has {in_words(course().chapters)}")
     settings = {"course_only": page.name, "nitpicky": True, "latex_individualpages": False}
     log = io.StringIO()
     with contextlib.redirect_stdout(log), contextlib.redirect_stderr(log):

@@ -11,7 +11,7 @@ import yaml
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
-from tools.pages import Page, pages
+from tools.pages import Page, whole_book
 
 EQUATION = re.compile(r"\$\$((?:(?!\$\$).)*)\$\$(?: *\(([\w:-]+)\))?", re.DOTALL)
 TARGET = re.compile(r"^\(([\w:-]+)\)=\n+(?:#+ (.*)\n)?", re.MULTILINE)
@@ -85,9 +85,9 @@ def _labels(text: str) -> Iterator[tuple[str, str, str]]:
 
 @cache
 def targets() -> dict[str, Target]:
-    """Every label of the book, numbered as the site numbers it."""
+    """Every label of the whole book, numbered as the site numbers it."""
     found, counts = {}, Counter[tuple[Page, str]]()
-    for page in pages():
+    for page in whole_book():
         prefix = "" if page.number is None else f"{page.number}."
         for label, counter, wording in _labels(page.text):
             counts[page, counter] += 1

@@ -11,12 +11,20 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from labsupport._install import install_cell
 from tools import handouts, plain_citations
+from tools.course import BOOK
 from tools.myst import Block, blocks
-from tools.pages import ROOT, Page, pages
-from tools.plain import Converter, fold
+from tools.pages import ROOT, Page, course, left_out, pages
+from tools.plain import Converter, fold, literal
 from tools.runtime import needs
 
-LICENCE = "From *Why Models Generalize*. Text under CC BY-SA 4.0, code under the MIT licence."
+FOLDER = ROOT / "notebooks"
+ASIDE = FOLDER / ".left-out"  # kept, because an assignment's master may have moved away
+
+
+def credit() -> str:
+    """A notebook's last line. It differs for every title and choice of chapters."""
+    source = f"*{literal(course().title)}*, {course().origin}" if course().adapted else f"*{BOOK}*"
+    return f"From {source}. Text under CC BY-SA 4.0, code under the MIT licence."
 
 
 def _code(block: Block, *tags: str) -> nbformat.NotebookNode:
@@ -52,7 +60,7 @@ class _Cells(Converter):
                 yield new_markdown_cell(text)
         works = sorted(f"- {plain_citations.reference(key)}" for key in self.cited)
         listing = "## References\n\n" + "\n".join(works) + "\n\n" if works else ""
-        yield new_markdown_cell(listing + LICENCE)
+        yield new_markdown_cell(listing + credit())
 
 
 def notebook_text(page: Page) -> str:
@@ -79,13 +87,34 @@ def notebook_text(page: Page) -> str:
     return str(nbformat.writes(new_notebook(cells=cells, metadata=metadata))) + "\n"
 
 
+def of_another_course() -> list[str]:
+    """The notebooks that were written for another title or choice of chapters."""
+    paths = [FOLDER / f"{page.name}.ipynb" for page in pages() if page.has_notebook]
+    return [
+        path.name
+        for path in paths
+        if path.exists()
+        and not any(cell.source.endswith(credit()) for cell in nbformat.read(path, 4).cells)
+    ]
+
+
 def main() -> None:
-    (ROOT / "notebooks").mkdir(exist_ok=True)
+    unwanted = left_out()
+    FOLDER.mkdir(exist_ok=True)
+    for path in sorted(ASIDE.glob("*.ipynb")):
+        if path.stem not in unwanted and not (FOLDER / path.name).exists():
+            path.rename(FOLDER / path.name)
     for page in pages():
         if page.has_notebook:
-            path = ROOT / "notebooks" / f"{page.name}.ipynb"
+            path = FOLDER / f"{page.name}.ipynb"
             path.write_text(notebook_text(page), encoding="utf-8", newline="\n")
     handouts.refresh()
+    for path in sorted(FOLDER.glob("*.ipynb")):
+        if path.stem in unwanted:
+            ASIDE.mkdir(exist_ok=True)
+            path.replace(ASIDE / path.name)
+    if ASIDE.exists() and not any(ASIDE.iterdir()):
+        ASIDE.rmdir()
 
 
 if __name__ == "__main__":

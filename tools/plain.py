@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from labsupport._install import repository
-from tools import plain_citations, quiz, things_to_try
+from tools import absent, plain_citations, quiz, things_to_try
 from tools.myst import EQUATION, TARGET, Block, blocks, targets, title
 from tools.pages import Page, pages
 
@@ -20,6 +20,11 @@ NO_PLAYGROUND = "The playground is on the website. Away from it, edit the points
 
 def fold(summary: str, body: str) -> str:
     return f"<details><summary>{html.escape(summary)}</summary>\n\n{body}\n\n</details>"
+
+
+def literal(text: str) -> str:
+    """Markdown that shows this text as it is. A dollar alone in its tag opens no formula."""
+    return re.sub(r"[\\`*_<>\[\]&#$~|{}]", r"\\\g<0>", text).replace("\\$", "<span>\\$</span>")
 
 
 def _quote(text: str) -> str:
@@ -38,6 +43,8 @@ class Converter:
         """A notebook may travel alone, so it links to the site, or else says where to look."""
         if page == self.page:
             return text
+        if not page.included:
+            return absent.point_away(text, page)
         if home := repository():
             return f"[{text}]({home.site}/{page.docname}.html{anchor})"
         if not anchor or re.search(rf"\b{page.number}\.\d", text):
@@ -72,7 +79,7 @@ class Converter:
             formula = match[1].rstrip()
             return f"$${formula} \\tag{{{targets()[match[2]].text}}}{match[1][len(formula) :]}$$"
 
-        text = TARGET.sub(lambda match: match[0].partition("\n")[2], text)
+        text = TARGET.sub(lambda match: match[0].partition("\n")[2], absent.reword(text))
         text = PAGE_LINK.sub(lambda match: self._page_link(match[2], match[1]), text)
         return ROLE.sub(self._role, EQUATION.sub(tag, text)).strip()
 

@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 
 PARTS = (
     "api api_layout chapter_map citations execution figures folds launch mathematics numbering "
-    "playground printing quiz runner search theme things_to_try"
+    "playground printing quiz runner search selection theme things_to_try title"
 )
 
 

@@ -17,7 +17,7 @@ LIT = (
 def _arcs(direct: dict[int, list[int]]) -> str:
     """One unit down for each row, and a longer arc swings wider."""
     links = [(to, number) for number, needed in direct.items() for to in needed]
-    longest = max(number - to for to, number in links)
+    longest = max((number - to for to, number in links), default=1)
     paths = []
     for to, number in links:
         swing = 1.3 * ((number - to) / longest) ** 0.7
@@ -44,13 +44,15 @@ class ChapterMap(SphinxDirective):
             direct = {number: prerequisites.needs(page) for number, page in chapters.items()}
         except ValueError as error:
             raise self.error(str(error)) from None
-        rows = [
-            f"- **{number}** {{doc}}`{chapters[number].name}`"
-            + (f" *needs {', '.join(map(str, needed))}*" if needed else "")
-            for number, needed in direct.items()
-        ]
+        place = {number: row for row, number in enumerate(chapters, 1)}
+        by_row = {place[n]: [place[to] for to in direct[n] if to in place] for n in chapters}
+        rows = []
+        for number, needed in direct.items():
+            listed = ", ".join(str(to) if to in place else f"({to})" for to in needed)
+            link = f"- **{number}** {{doc}}`{chapters[number].name}`"
+            rows.append(f"{link} *needs {listed}*" if needed else link)
         holder = nodes.container(classes=["chapter-map"])
-        holder += nodes.raw("", _arcs(direct) + _highlights(direct), format="html")
+        holder += nodes.raw("", _arcs(by_row) + _highlights(by_row), format="html")
         self.state.nested_parse(StringList(rows), self.content_offset, holder)
         return [holder]
 

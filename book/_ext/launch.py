@@ -20,7 +20,8 @@ def buttons(notebook: Copy, home: Repository | None) -> str:
     path, lab = f"notebooks/{notebook.name}.ipynb", f"../lite/lab/index.html?path={notebook.file}"
     links = [f'<a href="../{path}" download>Download the notebook</a>']
     if home:
-        links.append(f'<a href="{home.colab(path)}">Open in Colab</a>')
+        if colab := home.colab(path):
+            links.append(f'<a href="{colab}">Open in Colab</a>')
         links.append(f'<a href="{home.binder(path)}">Open in Binder</a>')
     links.append('<a href="running.html">How to run it</a>')
     if notebook.blocked:
@@ -62,6 +63,7 @@ def _link_repository(app: Sphinx, config: Config) -> None:
     if home := repository():
         config.html_theme_options.update(
             repository_url=home.url,
+            repository_provider="github" if home.on_github else "gitlab",
             repository_branch=home.branch,
             use_repository_button=True,
             use_issues_button=True,
@@ -73,7 +75,7 @@ def _copy_notebooks(app: Sphinx, error: Exception | None) -> None:
         target = Path(app.outdir) / "notebooks"
         shutil.rmtree(target, ignore_errors=True)
         target.mkdir()
-        for notebook in ROOT.glob("notebooks/*.ipynb"):
+        for notebook in (ROOT / "notebooks" / f"{name}.ipynb" for name in copies()):
             shutil.copy(notebook, target)
             text = json.dumps(notebook.read_text(encoding="utf-8"))  # for launch.js, under file://
             (target / f"{notebook.name}.js").write_text(f"courseNotebook = {text};", "utf-8")

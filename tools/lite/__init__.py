@@ -13,13 +13,13 @@ import pooch
 
 from tools import runtime, wheel
 from tools.lite.notebooks import Copy
+from tools.pages import course_title
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager")
 # The browser's database of readers' files. Under another name, their work would be out of reach.
 STORAGE = "wmg-lite:1"
 SETTINGS = {
-    "appName": "Why Models Generalize",
     "contentsStorageName": STORAGE,
     "exposeAppInBrowser": True,
     # Restoring the last visit's tabs would start a Python for each of them.
@@ -66,7 +66,7 @@ def build(target: Path, notebooks: Iterable[Copy], package: Path) -> None:
     # These addresses are read by the kernel's worker, in extensions/<the kernel>/static/.
     ours = [f"../../../../{path.relative_to(target).as_posix()}" for path in wheels.iterdir()]
     preloaded = {"packages": [*runtime.STACK, *runtime.KERNEL, *sorted(ours)]}
-    configure(target, SETTINGS, loadPyodideOptions=preloaded)
+    configure(target, {"appName": course_title(), **SETTINGS}, loadPyodideOptions=preloaded)
 
 
 def configure(target: Path, settings: dict[str, Any], **kernel: Any) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 import nbformat
 from nbformat.v4 import new_markdown_cell
 
-from tools.pages import ROOT
+from tools.pages import ROOT, left_out
 from tools.runtime.needs import needs_torch
 
 KEEPING = """\
@@ -70,5 +70,5 @@ def adapt(name: str, text: str) -> Copy:
 @cache
 def copies() -> dict[str, Copy]:
     """Every notebook of the course, by name."""
-    paths = sorted(ROOT.glob("notebooks/*.ipynb"))
+    paths = [path for path in sorted(ROOT.glob("notebooks/*.ipynb")) if path.stem not in left_out()]
     return {path.stem: adapt(path.stem, path.read_text(encoding="utf-8")) for path in paths}
