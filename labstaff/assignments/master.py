@@ -101,18 +101,22 @@ class Master:
         return cells
 
 
+def roots(masters: Path | None) -> list[Path]:
+    """Where to look for masters: ``masters``, or else ./coursework and then the checkout's."""
+    return [masters] if masters else [Path("coursework"), Path(__file__).parents[2] / "coursework"]
+
+
 def find(name: str, masters: Path | None) -> Path:
-    """The folder of an assignment: under ``masters``, ./coursework, or the checkout's."""
-    beside = Path(__file__).parents[2] / "coursework"
-    roots = [masters] if masters else [Path("coursework"), beside]
-    for root in roots:
+    """The folder of an assignment."""
+    places = roots(masters)
+    for root in places:
         if (root / name / "assignment.md").is_file():
             return root / name
-    known = sorted({p.parent.name for root in roots for p in root.glob("*/assignment.md")})
+    known = sorted({p.parent.name for root in places for p in root.glob("*/assignment.md")})
     if known:
         raise ValueError(f"unknown assignment {name!r}; choose from {', '.join(known)}")
     raise ValueError(
-        f"found no assignment masters in {roots[0]}. They are not part of the installed package: "
+        f"found no assignment masters in {places[0]}. They are not part of the installed package: "
         "run this in a clone of the course, or pass --masters DIR"
     )
 
