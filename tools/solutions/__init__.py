@@ -1,0 +1,1 @@
+"""The staff's solutions to the exercises that the book leaves unsolved."""
