@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 
 from tools import runtime
+from tools.pages import course, left_out
 
 ROOT = Path(__file__).parents[1]
 SLOWEST = ("test_lite", "test_runner", "test_cells", "test_download")
+FOR_ANY_SITE = ("test_files", "test_no_solutions")
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +48,15 @@ def chromium():
         yield started
 
 
+def needs_what_is_left_out(item):
+    """Browser tests name pages of the whole book, except those that open every page in turn."""
+    values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    used = getattr(item, "fixturenames", ())
+    return ("site" in used and "opened" not in used and item.path.stem not in FOR_ANY_SITE) or (
+        item.path.stem == "test_handouts" and not left_out().isdisjoint(map(str, values))
+    )
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """In a parallel run, tests that share a costly fixture go to the same worker.
@@ -56,3 +67,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         page = getattr(item, "callspec", None) and item.callspec.params.get("opened")
         item.add_marker(pytest.mark.xdist_group(page or item.path.stem))
+        if not course().whole and needs_what_is_left_out(item):
+            item.add_marker(pytest.mark.skip("it needs chapters that _config.yml leaves out"))

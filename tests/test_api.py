@@ -12,7 +12,7 @@ from typing import get_args
 import pytest
 
 from book._ext.api import public_modules
-from tools.pages import ROOT, find, pages
+from tools.pages import ROOT, find, whole_book
 
 RELEASED = json.loads((ROOT / "tests" / "released-names.json").read_text(encoding="utf-8"))
 MAY_REACH_IN = {"benchmarks/deep.py": "labsupport.deep"}  # it times the layers and the trainer
@@ -128,4 +128,4 @@ def modules_used(page):
 def test_the_table_of_modules_is_what_the_chapters_import():
     rows = re.findall(r"^\| \{doc\}`[^`]*<(.+?)>` \|(.*)", find("api").text, re.M)
     table = {name: set(re.findall(r"labsupport[\w.]+", cell)) for name, cell in rows}
-    assert table == {page.name: used for page in pages() if (used := modules_used(page))}
+    assert table == {page.name: used for page in whole_book() if (used := modules_used(page))}

@@ -9,10 +9,10 @@ from docutils.nodes import make_id
 from labsupport.explorers._display import load
 from tools import prerequisites
 from tools.myst import blocks, targets
-from tools.pages import ROOT, pages
+from tools.pages import ROOT, whole_book
 from tools.things_to_try import SHOWN
 
-CHAPTERS = [page for page in pages() if page.number]
+CHAPTERS = [page for page in whole_book() if page.number]
 RELEASED = json.loads((ROOT / "tests" / "released-anchors.json").read_text(encoding="utf-8"))
 each_chapter = pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.name)
 
@@ -59,7 +59,9 @@ def test_the_explorer_is_brief_enough_for_a_phone(page):
     assert max(len(explorer._at(state).sentence) for state in [None, *ends]) <= 240
 
 
-@pytest.mark.parametrize("page", [p for p in pages() if p.name in RELEASED], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in whole_book() if p.name in RELEASED], ids=lambda p: p.name
+)
 def test_released_anchors_are_still_in_the_source(page):
     prose = "".join(block.body for block in blocks(page.text) if block.name == "prose")
     anchors = {make_id(heading) for heading in re.findall(r"^#+ (.*)", prose, re.MULTILINE)}

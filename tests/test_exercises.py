@@ -12,7 +12,7 @@ import pytest
 from labsupport.coursework._exercises import EXERCISES, judge_exercise
 from tests.exercise_answers import MISTAKES, OTHERS
 from tools.myst import Block, blocks
-from tools.pages import ROOT, pages
+from tools.pages import ROOT, whole_book
 
 
 class Exercise(NamedTuple):
@@ -24,7 +24,7 @@ class Exercise(NamedTuple):
 
 def read_exercises():
     found = {}
-    for page in pages():
+    for page in whole_book():
         parts = [block for block in blocks(page.text) if block.body.strip() or block.argument]
         for i, block in enumerate(parts):
             if block.name == "exercise" and block.argument.startswith("Implement"):

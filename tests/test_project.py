@@ -1,9 +1,6 @@
 """The build, the publishing set-up, and what importing the package does."""
 
 import re
-import shutil
-import subprocess
-import sys
 
 import pytest
 import yaml
@@ -11,6 +8,7 @@ from nbformat import v4
 
 import labsupport
 from book._ext.execution import _execute, fingerprint
+from tests.copying import copy_project, python
 from tools.pages import ROOT
 
 IMPORTS = """
@@ -29,17 +27,9 @@ assert state() == before and "torch" not in sys.modules
 """
 
 
-def python(*arguments, cwd=ROOT):
-    return subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True)
-
-
 @pytest.fixture
 def copy(tmp_path):
-    for name in ("labsupport", "labstaff", "tools", "book", "notebooks"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("_config.yml", "_toc.yml", "README.md", "CITATION.cff"):
-        shutil.copy(ROOT / name, tmp_path)
-    return tmp_path
+    return copy_project(tmp_path)
 
 
 def test_importing_is_light_and_changes_no_global_state():

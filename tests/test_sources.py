@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tools.myst import targets
-from tools.pages import find, pages
+from tools.pages import find, whole_book
 
 SECTIONS = ["1", "2.1", "2.2", "2.3", "2.4", "3", "3.1", "3.2", "3.3", "4"]  # §2 is its four parts
 ROLE = re.compile(r"\{(ref|prf:ref|numref|eq|doc)\}`(?:[^`<]*<)?([^`>]+)>?`")
@@ -46,7 +46,7 @@ def test_every_subject_leads_to_a_section_of_a_chapter(label, count):
 @pytest.mark.parametrize("name", ["sources", "glossary", "lab-b"])
 def test_every_link_has_a_target(name):
     links = ROLE.findall(find(name).text)
-    documents = {page.name for page in pages()}
+    documents = {page.name for page in whole_book()}
     missing = [to for role, to in links if to not in (documents if role == "doc" else targets())]
     assert links and not missing
 

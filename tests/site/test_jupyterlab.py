@@ -12,11 +12,13 @@ import pytest
 from playwright.sync_api import expect
 
 from labsupport.explorers._display import load
-from tools.pages import ROOT
+from tools.pages import ROOT, find
 
 
 @pytest.fixture
 def lab(tmp_path):
+    if not find("01").included:
+        pytest.skip("_config.yml leaves chapter 1 out")
     shutil.copy(ROOT / "notebooks" / "01-risk.ipynb", tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], secrets.token_hex()
