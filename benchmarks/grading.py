@@ -42,9 +42,9 @@ def _timed(command: list[str]) -> float:
     return _children_cpu() - start
 
 
-def _write_class(root: Path, size: int) -> dict[str, float]:
+def _write_class(root: Path, size: int, masters: Path) -> dict[str, float]:
     """Personal notebooks in which about one answer in five is a typical mistake; their scores."""
-    master, rng = load(ASSIGNMENT), np.random.default_rng(0)
+    master, rng = load(ASSIGNMENT, masters), np.random.default_rng(0)
     (root / "in").mkdir(parents=True)
     scores = {}
     for student in (f"s{i:03}" for i in range(size)):
@@ -61,8 +61,9 @@ def _write_class(root: Path, size: int) -> dict[str, float]:
     return scores
 
 
-def _grade(root: Path, jobs: int) -> list[str]:
+def _grade(root: Path, jobs: int, masters: Path) -> list[str]:
     options = ["--roster", str(root / "roster.csv"), "--secret", SECRET, "--jobs", str(jobs)]
+    options += ["--masters", str(masters)]
     return _command(
         "labsupport", "grade", ASSIGNMENT, root / "in", "--out", root / "g.csv", *options
     )
@@ -73,14 +74,13 @@ def _scores(root: Path) -> dict[str, float]:
         return {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
-def _against_otter(root: Path) -> Comparison:
-    deserved = _write_class(root, BATCH)
-    ours = _timed(_grade(root, jobs=1))
+def _against_otter(root: Path, masters: Path) -> Comparison:
+    deserved = _write_class(root, BATCH, masters)
+    ours = _timed(_grade(root, jobs=1, masters=masters))
     assert _scores(root) == deserved
     autograder = root / "autograder.zip"
-    _timed(
-        _command("labsupport", "export-otter", ASSIGNMENT, "--out", autograder, "--secret", SECRET)
-    )
+    options = ["--out", str(autograder), "--secret", SECRET, "--masters", str(masters)]
+    _timed(_command("labsupport", "export-otter", ASSIGNMENT, *options))
     peer = 0.0
     for student, score in deserved.items():
         notebook = root / f"in/{student}.ipynb"
@@ -101,12 +101,14 @@ def _megabytes(process: psutil.Process) -> float:
     return total / 1e6
 
 
-def _whole_class(root: Path, otter_each: float) -> Comparison:
-    deserved = _write_class(root, CLASS)
+def _whole_class(root: Path, otter_each: float, masters: Path) -> Comparison:
+    deserved = _write_class(root, CLASS, masters)
     peaks = [0.0] * 4
     start = _children_cpu()
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(_grade(root, jobs=2), stdout=quiet, stderr=quiet) as grader:
+    with subprocess.Popen(
+        _grade(root, jobs=2, masters=masters), stdout=quiet, stderr=quiet
+    ) as grader:
         process = psutil.Process(grader.pid)
         while grader.poll() is None:
             quarter = min(3, 4 * len(list(root.glob(f"g-records/{'?' * 32}.json"))) // CLASS)
@@ -122,8 +124,8 @@ def _whole_class(root: Path, otter_each: float) -> Comparison:
     return Comparison(work, peer, ours, CLASS * otter_each, None, note)
 
 
-def comparisons() -> Iterator[Comparison]:
+def comparisons(masters: Path) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
-        batch = _against_otter(Path(folder, "batch"))
+        batch = _against_otter(Path(folder, "batch"), masters)
         yield batch
-        yield _whole_class(Path(folder, "class"), batch.peer_seconds / BATCH)
+        yield _whole_class(Path(folder, "class"), batch.peer_seconds / BATCH, masters)

@@ -56,3 +56,15 @@ def pytest_collection_modifyitems(items):
     for item in items:
         page = getattr(item, "callspec", None) and item.callspec.params.get("opened")
         item.add_marker(pytest.mark.xdist_group(page or item.path.stem))
+
+
+def pytest_addoption(parser):
+    from tools.masters import HELP, folder
+
+    parser.addoption("--masters", type=folder, metavar="DIR", help=HELP)
+
+
+def pytest_configure(config):
+    from tests import masters
+
+    masters.MASTERS = config.getoption("masters") or masters.MASTERS

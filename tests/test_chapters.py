@@ -10,6 +10,7 @@ from labsupport.explorers._display import load
 from tools import prerequisites
 from tools.myst import blocks, targets
 from tools.pages import ROOT, pages
+from tools.solutions.reading import unsolved
 from tools.things_to_try import SHOWN
 
 CHAPTERS = [page for page in pages() if page.number]
@@ -65,3 +66,18 @@ def test_released_anchors_are_still_in_the_source(page):
     anchors = {make_id(heading) for heading in re.findall(r"^#+ (.*)", prose, re.MULTILINE)}
     anchors |= {label for label, target in targets().items() if target.page == page}
     assert {anchor.removeprefix("equation-") for anchor in RELEASED[page.name].split()} <= anchors
+
+
+@each_chapter
+def test_a_chapter_sets_three_graded_exercises_without_solutions(page):
+    headings = re.findall(r"^## (.*)", page.text, re.MULTILINE)
+    assert headings[-3:] == ["Exercises", "Exercises without solutions", "Further reading"]
+    section = page.text.partition("\n## Exercises without solutions\n")[2]
+    found = [block for block in blocks(section) if block.name != "prose"]
+    exercises = [block for block in found if block.name == "exercise"]
+    grades = [block.argument.partition(": ")[0] for block in exercises]
+    assert grades == ["Routine", "Harder", "Challenge"] and "{solution" not in section
+    labels = [block.options["label"] for block in exercises]
+    assert labels == list(unsolved(page)) and all(label.startswith("ex-") for label in labels)
+    numbers = [targets()[label].text for label in labels]
+    assert numbers == [f"Exercise {page.number}.{i}" for i in (5, 6, 7)]

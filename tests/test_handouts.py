@@ -1,4 +1,4 @@
-"""The four assignments as students get them. tests/staff tries their checks."""
+"""The assignments as students get them. tests/staff tries their checks."""
 
 import re
 from pathlib import Path
@@ -9,17 +9,22 @@ from matplotlib import pyplot
 
 from labstaff.assignments import handout
 from labstaff.assignments.master import load
+from tests.masters import MASTERS
 
 ROOT = Path(__file__).parents[1]
+NAMES = sorted(
+    {path.stem for path in ROOT.glob("notebooks/hw*.ipynb")}
+    | {path.parent.name for path in MASTERS.glob("*/assignment.md")}
+)
 
-pytestmark = pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
+pytestmark = pytest.mark.parametrize("name", NAMES)
 
 
 @pytest.fixture
 def master(name):
-    if not (ROOT / "coursework" / name).exists():
+    if not (MASTERS / name).exists():
         pytest.skip("the masters are kept elsewhere")
-    return load(name, ROOT / "coursework")
+    return load(name, MASTERS)
 
 
 def solved(master, student=""):

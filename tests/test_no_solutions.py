@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,11 +16,15 @@ import pytest
 from labstaff.assignments import handout
 from labstaff.assignments.master import load
 from labsupport.coursework._judge import Key
+from tests.masters import MASTERS
+from tools.solutions.reading import read
 from tools.wheel import build
 
 ROOT = Path(__file__).parents[1]
-MASTERS = ROOT / "coursework"
 NAMES = sorted(path.parent.name for path in MASTERS.glob("*/assignment.md"))
+SOLUTIONS = sorted(MASTERS.glob("solutions/[0-9]*.md"))
+SHORTEST = 40  # letters and digits; shorter lines are common idiom
+PIECE = SHORTEST // 2
 
 pytestmark = pytest.mark.skipif(not NAMES, reason="the masters are kept elsewhere")
 
@@ -29,8 +34,7 @@ def squeeze(text):
     return re.sub(r"[\W_]+", "", text)
 
 
-@pytest.fixture(scope="module")
-def secrets():
+def assignment_texts():
     """Each solution's body and its longer lines, hidden checks, rubrics and model answers."""
     found = set()
     for master in (load(name, MASTERS) for name in NAMES):
@@ -42,9 +46,51 @@ def secrets():
             found.add(squeeze(ast.get_source_segment(master.hidden, node)))
         for question in master.questions.values():
             found |= set(map(squeeze, f"{question.rubric}\n{question.solution}".splitlines()))
-    found = {text for text in found if len(text) >= 40}  # shorter lines are common idiom
-    assert len(found) >= 10 * len(NAMES)
+    assert sum(len(text) >= SHORTEST for text in found) >= 10 * len(NAMES)
     return found
+
+
+def exercise_texts():
+    """Of each exercise's solution: the code, its long asserts, and the long lines of words.
+
+    A formula or another line of code may well be the chapter's own.
+    """
+    for solution in (one for path in SOLUTIONS for one in read(path).values()):
+        lines = [line for line in solution.code.splitlines() if line.lstrip().startswith("assert")]
+        for line in f"{solution.working}\n{solution.marking}".splitlines():
+            if len(re.findall(r"[a-z]{2,}", re.sub(r"\$.*?\$|\\\w+", "", line))) >= 10:
+                lines.append(line)
+        yield from (text for text in [solution.code, *lines] if len(squeeze(text)) >= 55)
+
+
+SOURCES = [assignment_texts, exercise_texts]  # each gives texts that must stay private
+
+
+@pytest.fixture(scope="module")
+def secrets():
+    texts = (squeeze(text) for source in SOURCES for text in source())
+    return frozenset(text for text in texts if len(text) >= SHORTEST)
+
+
+@cache
+def by_piece(secrets):
+    index = {}
+    for secret in secrets:
+        for start in range(PIECE):
+            index.setdefault(secret[start : start + PIECE], set()).add(secret)
+    return index
+
+
+def within(text, secrets):
+    """The secrets in a text, at a cost that hardly depends on how many there are.
+
+    Cut the text into equal pieces. A secret is at least two pieces long, so a copy of it covers a
+    whole one, which starts among its first PIECE characters.
+    """
+    index = by_piece(secrets)
+    pieces = {text[start : start + PIECE] for start in range(0, len(text), PIECE)}
+    suspects = {secret for piece in index.keys() & pieces for secret in index[piece]}
+    return sorted(secret for secret in suspects if secret in text)
 
 
 def leaks(secrets, files):
@@ -60,9 +106,13 @@ def leaks(secrets, files):
             text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"]) + text
         elif name.endswith((".html", ".xml")):
             text = html.unescape(re.sub(r"<[^>]*>", "", text))
-        text = squeeze(text)
-        found += [(name, secret) for secret in secrets if secret in text]
+        found += [(name, secret) for secret in within(squeeze(text), secrets)]
     return found
+
+
+def files_in(*patterns):
+    paths = (path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file())
+    return ((str(path.relative_to(ROOT)), path.read_bytes()) for path in paths)
 
 
 def notebooks(*, solved):
@@ -91,9 +141,24 @@ def test_the_search_finds_a_solution_planted_in_a_highlighted_page_inside_a_zip(
     assert leaks(secrets, [("site.zip", packed.getvalue())])
 
 
-def test_the_published_notebooks_hold_no_solution(secrets):
-    paths = [ROOT / f"notebooks/{name}.ipynb" for name in NAMES]
-    assert leaks(secrets, ((p.name, p.read_bytes()) for p in paths if p.exists())) == []
+def test_the_search_finds_a_secret_wherever_it_starts(secrets):
+    shortest = min(secrets, key=len)
+    for start in range(2 * PIECE):
+        assert within("x" * start + shortest, secrets) == [shortest]
+        assert within("x" * start + shortest[:-1], secrets) == []
+
+
+def test_the_search_knows_the_words_and_the_code_of_every_exercises_solution(secrets):
+    for path in SOLUTIONS:
+        for label, solution in read(path).items():
+            assert within(squeeze(solution.working + solution.marking), secrets), label
+            assert within(squeeze(solution.code), secrets), label
+
+
+@pytest.mark.parametrize("pattern", ["notebooks/*.ipynb", "book/*.md", "docs/*.md"])
+def test_the_published_files_hold_no_solution(secrets, pattern):
+    files = list(files_in(pattern))
+    assert files and leaks(secrets, files) == []
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -3,6 +3,7 @@
 Colab shows MyST as raw text, so everything becomes plain Markdown, with the site's numbers.
 """
 
+import argparse
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -10,7 +11,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from labsupport._install import install_cell
-from tools import handouts, plain_citations
+from tools import handouts, masters, plain_citations
 from tools.myst import Block, blocks
 from tools.pages import ROOT, Page, pages
 from tools.plain import Converter, fold
@@ -80,12 +81,15 @@ def notebook_text(page: Page) -> str:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    masters.add_argument(parser)
+    options = parser.parse_args()
     (ROOT / "notebooks").mkdir(exist_ok=True)
     for page in pages():
         if page.has_notebook:
             path = ROOT / "notebooks" / f"{page.name}.ipynb"
             path.write_text(notebook_text(page), encoding="utf-8", newline="\n")
-    handouts.refresh()
+    handouts.refresh(options.masters)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from labsupport._install import SETTING, Repository
+from tools import masters
 from tools.pages import ROOT
 
 ADDRESS = re.compile(r"(?:https://|git@)github\.com[/:]([\w-]+/[\w.-]+?)(?:\.git)?/?")
@@ -22,6 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url", help="such as https://github.com/OWNER/NAME")
     parser.add_argument("--branch", default="main")
+    masters.add_argument(parser)
     options = parser.parse_args()
     if not (address := ADDRESS.fullmatch(options.url)):
         parser.error(f"{options.url!r} is not of the form https://github.com/OWNER/NAME")
@@ -37,7 +39,8 @@ def main() -> None:
     _replace(ROOT / "README.md", r"(?<=<!-- links -->\n).*?(?=<!-- /links -->)", links + "\n")
     address_lines = f"repository-code: {home.url}\nurl: {home.site}\n"
     _replace(ROOT / "CITATION.cff", r"(repository-code: .*?)?(?=references:)", address_lines)
-    subprocess.run([sys.executable, "-m", "tools.notebooks"], cwd=ROOT, check=True)
+    elsewhere = [f"--masters={options.masters}"] if options.masters else []
+    subprocess.run([sys.executable, "-m", "tools.notebooks", *elsewhere], cwd=ROOT, check=True)
     print(f"The address is {home.url}. Commit and push; the site will be at {home.site}.")
 
 

@@ -15,10 +15,10 @@ from labstaff.assignments.handout import class_stamp
 from labstaff.assignments.master import load as load_master
 from labsupport.coursework._numbers import numbers_in
 from labsupport.explorers._display import load
+from tests.masters import MASTERS
 from tools.pages import ROOT
 from tools.reader import reader as new_reader
 
-MASTERS = ROOT / "coursework"
 SLOW = {"timeout": 300_000}
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 needs_masters = pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")

@@ -1,15 +1,12 @@
 """The course's own assignments give right and wrong answers what they deserve."""
 
-from pathlib import Path
-
 import pytest
 
 from labstaff.assignments import verify
 from labstaff.assignments.master import load
+from tests.masters import MASTERS
 from tests.staff.support import by_student, run
 
-ROOT = Path(__file__).parents[2]
-MASTERS = ROOT / "coursework"
 NAMES = sorted(path.parent.name for path in MASTERS.glob("*/assignment.md"))
 
 pytestmark = pytest.mark.skipif(not NAMES, reason="the masters are kept elsewhere")

@@ -14,9 +14,9 @@ from labstaff.assignments.handout import numbers_for
 from labstaff.assignments.master import load
 from labstaff.assignments.scoring import parts_earned
 from labsupport.coursework._judge import Key, judge
+from tests.masters import MASTERS
 
 ROOT = Path(__file__).parents[2]
-MASTERS = ROOT / "coursework"
 
 pytestmark = pytest.mark.skipif(
     not (MASTERS / "hw1").exists(), reason="the masters are kept elsewhere"
