@@ -69,3 +69,15 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(page or item.path.stem))
         if not course().whole and needs_what_is_left_out(item):
             item.add_marker(pytest.mark.skip("it needs chapters that _config.yml leaves out"))
+
+
+def pytest_addoption(parser):
+    from tools.masters import HELP, folder
+
+    parser.addoption("--masters", type=folder, metavar="DIR", help=HELP)
+
+
+def pytest_configure(config):
+    from tests import masters
+
+    masters.MASTERS = config.getoption("masters") or masters.MASTERS

@@ -15,7 +15,7 @@ FULL = "of the full book"
 REFERENCE = re.compile(
     r"(?:\{(?P<role>doc|ref|prf:ref|eq|numref|download)\}`(?P<content>[^`]+)`"
     r"|\[(?P<text>[^\[\]]*)\]\((?P<address>[\w./#-]+)\))"
-    r"(?P<owns>'s\b)?(?P<chapter>\s\(ch\.\s\d+\))?"
+    r"(?:\s\(ch\.\s\d+\)|\sof\sChapter\s\d+)?"  # the new words name the chapter themselves
 )
 
 
@@ -61,8 +61,6 @@ def point_away(words: str, page: Page | None) -> str:
 def _reword(match: re.Match[str]) -> str:
     if (lost := _lost(match)) is None:
         return match[0]
-    if match["owns"]:
-        return f"{lost.words}'s (in the full book)"
     return point_away(lost.words, lost.page)
 
 

@@ -3,6 +3,7 @@
 Colab shows MyST as raw text, so everything becomes plain Markdown, with the site's numbers.
 """
 
+import argparse
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -10,7 +11,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from labsupport._install import install_cell
-from tools import handouts, plain_citations
+from tools import handouts, masters, plain_citations
 from tools.course import BOOK
 from tools.myst import Block, blocks
 from tools.pages import ROOT, Page, course, left_out, pages
@@ -99,6 +100,9 @@ def of_another_course() -> list[str]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    masters.add_argument(parser)
+    options = parser.parse_args()
     unwanted = left_out()
     FOLDER.mkdir(exist_ok=True)
     for path in sorted(ASIDE.glob("*.ipynb")):
@@ -108,7 +112,7 @@ def main() -> None:
         if page.has_notebook:
             path = FOLDER / f"{page.name}.ipynb"
             path.write_text(notebook_text(page), encoding="utf-8", newline="\n")
-    handouts.refresh()
+    handouts.refresh(options.masters)
     for path in sorted(FOLDER.glob("*.ipynb")):
         if path.stem in unwanted:
             ASIDE.mkdir(exist_ok=True)

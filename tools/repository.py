@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from labsupport._install import SETTING, Repository
+from tools import masters
 from tools.pages import ROOT, pages
 
 ADDRESS = re.compile(
@@ -49,6 +50,7 @@ def main() -> None:
     parser.add_argument("url", help=f"such as {FORMS}")
     parser.add_argument("--branch", default="main")
     parser.add_argument("--pages", default="", help="the site's address, if not the usual one")
+    masters.add_argument(parser)
     options = parser.parse_args()
     try:
         home = parse(options.url, options.branch, options.pages)
@@ -63,7 +65,8 @@ def main() -> None:
     _replace(ROOT / "README.md", r"(?<=<!-- links -->\n).*?(?=<!-- /links -->)", links + "\n")
     address_lines = f"repository-code: {home.url}\nurl: {home.site}\n"
     _replace(ROOT / "CITATION.cff", r"(repository-code: .*?)?(?=references:)", address_lines)
-    subprocess.run([sys.executable, "-m", "tools.notebooks"], cwd=ROOT, check=True)
+    elsewhere = [f"--masters={options.masters}"] if options.masters else []
+    subprocess.run([sys.executable, "-m", "tools.notebooks", *elsewhere], cwd=ROOT, check=True)
     print(f"The address is {home.url}. Commit and push; the site will be at {home.site}.")
     if not home.on_github:
         print("If GitLab shows another address under Deploy > Pages, run this again with PAGES=...")
