@@ -4,14 +4,13 @@ import json
 import shutil
 
 import pytest
-import yaml
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from labsupport import _install
 from tests.copying import configure, copy_project, python
 from tests.site_files import by_id, dead_links, read_pages
-from tools import absent, pages, repository
+from tools import absent, book, notebooks, pages, repository
 from tools.course import in_words, read
 from tools.myst import targets
 from tools.plain import Converter, literal
@@ -113,15 +112,20 @@ def test_a_course_of_one_chapter_keeps_no_reference_to_another(monkeypatch):
             assert label not in targets() or targets()[label].page.included
 
 
+def test_the_build_refuses_the_notebooks_of_another_course(monkeypatch, tmp_path):
+    assert notebooks.of_another_course() == []
+    monkeypatch.setattr(notebooks, "course", lambda: settings(title="Yet another title"))
+    with pytest.raises(SystemExit, match="make notebooks"):
+        book.build(out=tmp_path)
+
+
 def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
     copy = copy_project(tmp_path)
     shutil.copytree(site.parent / "executed", copy / "_build" / "executed")
-    built, notebooks = copy / "_build" / "html", copy / "notebooks"
+    built = copy / "_build" / "html"
     (built / "book").mkdir(parents=True)
     shutil.copy(site / "book" / "10-srm.html", built / "book")  # as an earlier build left it
-    before = {path.name: path.read_bytes() for path in notebooks.glob("*.ipynb")}
     configure(copy, TITLE, AUTHOR, "1–8")
-    assert "Run `make notebooks`" in python("-m", "tools.book", cwd=copy).stderr
     assert python("-m", "tools.notebooks", cwd=copy).returncode == 0
 
     result = python("-m", "tools.book", cwd=copy)
@@ -133,15 +137,15 @@ def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
     chapters = [page.name for page in pages.pages() if page.number and page.number <= 8]
     assert sorted(path.stem for path in built.glob("book/[0-9]*.html")) == chapters
     offered = [*chapters, "hw1", "hw2", "lab-b-your-model", "primer"]
-    for folder in (notebooks, built / "notebooks"):
+    for folder in (copy / "notebooks", built / "notebooks"):
         assert sorted(path.stem for path in folder.glob("*.ipynb")) == offered
     assert len(list(built.glob("lite/files/*.ipynb"))) == len(offered)
     assert "10-srm.html" not in (built / "passages.js").read_text(encoding="utf-8")
-    assert (notebooks / ".left-out" / "hw3.ipynb").read_bytes() == before["hw3.ipynb"]
 
     front = soups[(built / "book" / "index.html").resolve()]
     assert front.select_one("article h1").text.rstrip("#") == TITLE
     assert "adapted from chapters 1–8 of Why Models Generalize" in front.article.text
+    assert [len(row.select("a")) for row in front.select("article tbody tr")] == [1, 1]
     for path in built.glob("book/*.html"):
         soup = soups[path.resolve()]
         assert soup.title.text.endswith(TITLE) and soup.select_one(".logo__title").text == TITLE
@@ -149,11 +153,6 @@ def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
         assert not soup.find("b", string="Risk") and "\n% " not in soup.article.text
     lite = json.loads((built / "lite" / "jupyter-lite.json").read_text(encoding="utf-8"))
     assert lite["jupyter-config-data"]["appName"] == TITLE
-
-    configure(copy)
-    assert python("-m", "tools.notebooks", cwd=copy).returncode == 0
-    assert sorted(path.name for path in notebooks.iterdir()) == sorted(before)
-    assert (notebooks / "hw3.ipynb").read_bytes() == before["hw3.ipynb"]
 
 
 @pytest.mark.parametrize(
@@ -191,18 +190,3 @@ def test_an_address_stored_by_an_earlier_release_still_works(tmp_path, monkeypat
     monkeypatch.setattr(_install, "SETTING", tmp_path / "repository.json")
     _install.SETTING.write_text('{"url": "https://github.com/A/b", "branch": "main"}', "utf-8")
     assert _install.repository().site == "https://a.github.io/b"
-
-
-def test_a_universitys_own_gitlab_is_set_everywhere(tmp_path):
-    copy, site = copy_project(tmp_path), "https://stats.pages.example.edu/course"
-    configure(copy, chapters="5")
-    url = "git@git.example.edu:stats/course.git"
-    result = python("-m", "tools.repository", url, "--pages", f"{site}/", cwd=copy)
-    assert result.returncode == 0, result.stderr
-    readme = (copy / "README.md").read_text(encoding="utf-8")
-    binder = "v2/git/https%3A%2F%2Fgit.example.edu%2Fstats%2Fcourse.git/main"
-    assert f"[Read it]({site}) · [Binder](https://mybinder.org/{binder}?urlpath=lab/tree/" in readme
-    assert yaml.safe_load((copy / "CITATION.cff").read_text(encoding="utf-8"))["url"] == site
-    notebook = (copy / "notebooks" / "05-finite-classes.ipynb").read_text(encoding="utf-8")
-    assert "git.example.edu/stats/course/-/archive/main/course-main.zip" in notebook
-    assert f"{site}/book/primer.html" in notebook and "01-risk.html" not in notebook

@@ -8,7 +8,7 @@ from nbformat import v4
 
 import labsupport
 from book._ext.execution import _execute, fingerprint
-from tests.copying import copy_project, python
+from tests.copying import configure, copy_project, python
 from tools.pages import ROOT
 
 IMPORTS = """
@@ -64,9 +64,24 @@ def test_a_failing_cell_or_a_warning_fails_the_build(copy, body, complaint):
 
 
 def test_one_command_sets_the_address_everywhere(copy):
-    for url in ("https://github.com/first/try", "git@github.com:Some-Owner/course.git"):
-        result = python("-m", "tools.repository", url, "--branch", "trunk", cwd=copy)
-        assert result.returncode == 0, result.stderr
+    """First one chapter on a university's GitLab, and then the whole book again on GitHub."""
+    every = sorted(path.name for path in copy.glob("notebooks/**/*.ipynb"))
+    site, url = "https://first.example.edu/try", "git@git.example.edu:first/try.git"
+    configure(copy, chapters=5)
+    result = python("-m", "tools.repository", url, "--pages", f"{site}/", cwd=copy)
+    assert result.returncode == 0, result.stderr
+    binder = "https://mybinder.org/v2/git/https%3A%2F%2Fgit.example.edu%2Ffirst%2Ftry.git/main?"
+    assert f"[Read it]({site}) · [Binder]({binder}" in (copy / "README.md").read_text("utf-8")
+    text = (copy / "notebooks" / "05-finite-classes.ipynb").read_text(encoding="utf-8")
+    assert "https://git.example.edu/first/try/-/archive/main/try-main.zip" in text
+    assert f"{site}/book/primer.html" in text and "01-risk.html" not in text
+    assert not list(copy.glob("notebooks/hw*"))
+
+    configure(copy)
+    url = "git@github.com:Some-Owner/course.git"
+    result = python("-m", "tools.repository", url, "--branch", "trunk", cwd=copy)
+    assert result.returncode == 0, result.stderr
+    assert sorted(path.name for path in (copy / "notebooks").iterdir()) == every
     home = "https://github.com/Some-Owner/course"
     for notebook in (copy / "notebooks").glob("*.ipynb"):
         assert f"{home}/archive/refs/heads/trunk.zip" in notebook.read_text(encoding="utf-8")

@@ -70,11 +70,11 @@ def reword(text: str) -> str:
 
 
 def prune(text: str) -> str:
-    """Drop each table row that refers only to such pages, and a section whose table empties."""
+    """Drop each table row that starts with such a reference, and a section whose table empties."""
 
     def kept(line: str) -> bool:
-        found = [_lost(match) for match in REFERENCE.finditer(line)]
-        return not (line.startswith("|") and found and all(found))
+        subject = REFERENCE.match(line, 2) if line.startswith("| ") else None
+        return not (subject and _lost(subject))
 
     text = "".join(filter(kept, text.splitlines(keepends=True)))
     empty = re.compile(r"^\|[-|]+\|\n(?!\|)", re.MULTILINE)

@@ -25,7 +25,7 @@ _jinja = Environment(
     variable_end_string=">>",
     comment_start_string="<#",
     comment_end_string="#>",
-    line_statement_prefix="%",
+    trim_blocks=True,
     keep_trailing_newline=True,
     undefined=StrictUndefined,
 )
@@ -54,7 +54,9 @@ def _write_contents(app: Sphinx, config: Config) -> None:
 
 def _fit(app: Sphinx, docname: str, source: list[str]) -> None:
     if re.search(r"^% if ", source[0], re.MULTILINE):
-        source[0] = _jinja.from_string(source[0]).render(_facts())
+        # Jinja's own line statements would swallow the blank line that ends a paragraph.
+        template = re.sub(r"^% (.*)", r"<% \1 %>", source[0], flags=re.MULTILINE)
+        source[0] = _jinja.from_string(template).render(_facts())
     if not course().whole:
         source[0] = absent.reword(absent.prune(source[0]) if docname in PRUNED else source[0])
 
