@@ -126,9 +126,9 @@ def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
     (built / "book").mkdir(parents=True)
     shutil.copy(site / "book" / "10-srm.html", built / "book")  # as an earlier build left it
     configure(copy, TITLE, AUTHOR, "1–8")
-    assert python("-m", "tools.notebooks", cwd=copy).returncode == 0
 
-    result = python("-m", "tools.book", cwd=copy)
+    both = "from tools import book, notebooks; notebooks.main(); raise SystemExit(book.main())"
+    result = python("-c", both, cwd=copy)
     assert result.returncode == 0 and "WARNING" not in result.stdout + result.stderr, result.stderr
     assert "\nexecuted " not in result.stdout
     soups = read_pages(built)

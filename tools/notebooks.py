@@ -113,10 +113,11 @@ def main() -> None:
             path = FOLDER / f"{page.name}.ipynb"
             path.write_text(notebook_text(page), encoding="utf-8", newline="\n")
     handouts.refresh(options.masters)
-    for path in sorted(FOLDER.glob("*.ipynb")):
-        if path.stem in unwanted:
-            ASIDE.mkdir(exist_ok=True)
+    if moving := [path for path in FOLDER.glob("*.ipynb") if path.stem in unwanted]:
+        ASIDE.mkdir(exist_ok=True)
+        for path in moving:
             path.replace(ASIDE / path.name)
+        print(f"The notebooks that the course leaves out are now in {ASIDE}.")
     if ASIDE.exists() and not any(ASIDE.iterdir()):
         ASIDE.rmdir()
 
