@@ -7,7 +7,9 @@ import pytest
 
 from tools import myst, notebooks, plain_citations, quiz
 from tools.pages import ROOT, Page, pages
+from tools.plain import FORMULA
 from tools.runtime import needs
+from tools.solutions.reading import unsolved
 
 WITH_NOTEBOOK = [page for page in pages() if page.has_notebook]
 MYST = r"\{[\w:-]+\}`|^ *:::|```\{|^\([\w-]+\)=|\$\$ *\([\w-]+\)|^:[\w-]+:|\.md\)|\\newcommand"
@@ -30,17 +32,17 @@ def test_no_myst_is_left(page):
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert re.findall(MYST, prose, re.MULTILINE) == []
     assert prose.count("<details>") == prose.count("</details>")
-    assert prose.count("<summary>Solution") == page.text.count("{exercise}")
+    assert prose.count("<summary>Solution") == page.text.count("{exercise}") - len(unsolved(page))
 
 
 @each_notebook
 def test_a_notebook_alone_has_no_dead_link_and_runs_all_the_pages_code(page):
     cells = nbformat.reads(committed(page), 4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert re.findall(r"\]\((?!https://)[^)]*\)", myst.EQUATION.sub("", prose)) == []
+    assert re.findall(r"\]\((?!https?://)[^)]*\)", myst.EQUATION.sub("", prose)) == []
     theorems = re.findall(r"^(> )?\*\*(?:Theorem|Lemma|Definition) \d", prose, re.MULTILINE)
     assert theorems == ["> "] * len(re.findall(r"\{prf:(theorem|lemma|definition)\}", page.text))
-    assert not [m[0] for m in notebooks.FORMULA.finditer(prose) if "\n>" in m[0]]
+    assert not [m[0] for m in FORMULA.finditer(prose) if "\n>" in m[0]]
     code = [cell for cell in cells if cell.cell_type == "code"][1:]
     for cell, block in zip(code, needs.code_cells(page), strict=True):
         assert cell.source.endswith(block.body)
@@ -62,7 +64,8 @@ def test_a_chapter_has_its_explorer_quiz_and_solved_exercises(page):
     names = [block.name for block in myst.blocks(page.text)]
     assert page.text.count("explorers.show(") == 1
     assert names.count("quiz") == 3
-    assert names.count("exercise") == names.count("solution") + names.count("solution-start") == 4
+    assert names.count("solution") + names.count("solution-start") == 4
+    assert names.count("exercise") == 4 + len(unsolved(page))
 
 
 @pytest.mark.parametrize(
