@@ -1,13 +1,18 @@
 """Read a built site, and find its dead links."""
 
+import re
 from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
+FORMULA = re.compile(r"<mjx-container.*?</mjx-container>", re.DOTALL)
+
 
 def read_pages(site):
+    """Each page without its typeset formulas, which are most of the tags and hold no link."""
     paths = [*site.glob("*.html"), *site.glob("book/*.html")]
-    return {p.resolve(): BeautifulSoup(p.read_text(encoding="utf-8"), "html.parser") for p in paths}
+    texts = {path.resolve(): FORMULA.sub("", path.read_text(encoding="utf-8")) for path in paths}
+    return {path: BeautifulSoup(text, "html.parser") for path, text in texts.items()}
 
 
 def by_id(soups):

@@ -17,6 +17,13 @@ from tools.plain import Converter, literal
 
 TITLE = """Théorie & <b>Risk</b>: 100% "sure" #1, $5 or $6 *a_b* \\x"""
 AUTHOR = "Statistics & <i>ML</i> staff"
+# The modules' docstrings are the same in every course, and would take a third of the time.
+BUILD = """
+import book._ext.api, tools.book, tools.notebooks
+book._ext.api.public_modules = lambda: ["labsupport"]
+tools.notebooks.main()
+raise SystemExit(tools.book.main())
+"""
 
 
 def settings(chapters="all", title="A title"):
@@ -127,8 +134,7 @@ def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
     shutil.copy(site / "book" / "10-srm.html", built / "book")  # as an earlier build left it
     configure(copy, TITLE, AUTHOR, "1–8")
 
-    both = "from tools import book, notebooks; notebooks.main(); raise SystemExit(book.main())"
-    result = python("-c", both, cwd=copy)
+    result = python("-c", BUILD, cwd=copy)
     assert result.returncode == 0 and "WARNING" not in result.stdout + result.stderr, result.stderr
     assert "\nexecuted " not in result.stdout
     soups = read_pages(built)
