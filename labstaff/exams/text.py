@@ -38,7 +38,7 @@ def _shown(value: Any, spec: str, in_formula: bool) -> str:
         raise ValueError(f"cannot show a {type(value).__name__}: give a number, text or list")
     if isinstance(value, Fraction) and not spec:
         if value.denominator == 1 or not in_formula:
-            return str(value)
+            return str(value) if in_formula else str(value).replace("-", "−")
         return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
     text = written(value, spec)
     if not in_formula:

@@ -43,6 +43,8 @@ def _typesetting(text: str) -> Iterator[str]:
         yield f"a control character: put r before the string {text[:50]!r}"
     # Digits make no difference, and without them most draws share one conversion.
     plain = re.sub(r"`[^`]*`|\\\$", "code", re.sub(r"\d+", "1", text))
+    if found := re.search(r"\\[(\[]|\\begin", re.sub(r"(\$\$?).+?\1", "", plain, flags=re.S)):
+        yield f"put formulas between dollars, which every form reads, and not after {found[0]}"
     page = prose(plain)
     if failed := re.search(r"<code>(.*?)</code>", page, re.S):
         yield f"cannot typeset (or is indented as code): {html.unescape(failed[1])}"
