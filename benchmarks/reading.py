@@ -9,9 +9,9 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import Browser
 
 from benchmarks.harness import Comparison
-from book._ext.mathematics import MATHJAX
 from tools import browser
 from tools.pages import ROOT, find
+from tools.typesetting import MATHJAX
 
 CHAPTERS = ("01", "04", "08", "13")  # the first, a large explorer, and the most formulas
 SLOWDOWN = 4

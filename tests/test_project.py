@@ -10,7 +10,7 @@ import yaml
 from nbformat import v4
 
 import labsupport
-from book._ext.execution import _execute, fingerprint
+from tools.executed import _execute, fingerprint
 from tools.pages import ROOT
 
 IMPORTS = """

@@ -1,46 +1,17 @@
-"""Execute the pages in parallel, into a cache that any change to the package empties.
+"""Fill MyST-NB's cache before Sphinx reads the pages, with `tools.executed`."""
 
-MyST-NB's own cache looks only at a page's code, so it would serve stale output after a
-change to ``labsupport``, and it runs one page at a time.
-"""
-
-import hashlib
-import os
-import shutil
-import tempfile
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, delayed
-from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn
-from jupyter_cache.executors.utils import single_nb_execution
-from myst_nb.core.read import read_myst_markdown_notebook
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from tools.pages import ROOT, Page, pages
+from tools import executed
+from tools.pages import Page, pages
 
 logger = logging.getLogger(__name__)
-
-# One thread each keeps the numbers the same from build to build.
-KERNEL_SETTINGS = dict.fromkeys(
-    ["LABSUPPORT_STATIC", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
-)
-
-
-def fingerprint(package: Path = ROOT / "labsupport") -> str:
-    """A hash of the package's files and of the versions of what it computes with."""
-    digest = hashlib.sha256()
-    for path in sorted(package.rglob("*")):
-        if path.suffix in (".py", ".json"):
-            digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
-    for name in ("numpy", "scipy", "scikit-learn", "matplotlib", "torch"):
-        digest.update(metadata.version(name).encode())
-    return digest.hexdigest()[:16]
 
 
 def _wanted(config: Config) -> list[Page]:
@@ -48,45 +19,18 @@ def _wanted(config: Config) -> list[Page]:
 
 
 def _configure(app: Sphinx, config: Config) -> None:
-    cache, current = Path(app.outdir).parent / "executed", fingerprint()
-    if not (cache / current).exists():
-        shutil.rmtree(cache, ignore_errors=True)
-        cache.mkdir(parents=True)
-        (cache / current).touch()
-    config.nb_execution_cache_path = str(cache)
+    config.nb_execution_cache_path = str(executed.folder(Path(app.outdir).parent))
     if config.course_only:
         others = [page for page in pages() if page.name != config.course_only]
         config.nb_execution_excludepatterns = [page.path.name for page in others]
 
 
-def _execute(page: Page, notebook: Any, timeout: int) -> tuple[Page, Any]:
-    # The kernel may send a line in pieces, and MyST-NB's own merging would break it there.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        return page, single_nb_execution(
-            notebook, folder, timeout, allow_errors=False, coalesce_streams=True
-        )
-
-
 def _fill_cache(app: Sphinx) -> None:
-    cache, waiting = get_cache(app.config.nb_execution_cache_path), []
-    for page in reversed(_wanted(app.config)):  # the slowest pages come last in the book
-        notebook = read_myst_markdown_notebook(page.text)
-        try:
-            cache.match_cache_notebook(notebook)
-        except KeyError:
-            waiting.append(delayed(_execute)(page, notebook, app.config.nb_execution_timeout))
-    os.environ.update(KERNEL_SETTINGS)
-    jobs = max(1, min(len(waiting), os.cpu_count() or 1, 8))
-    failures = []
-    for page, result in Parallel(jobs, prefer="threads", return_as="generator_unordered")(waiting):
-        if result.err is not None:
-            failures.append(f"{page.docname}.md failed:\n{result.exc_string}")
-            continue
-        logger.info(f"executed {page.name} in {result.time:.1f} s")
-        bundle = CacheBundleIn(result.nb, str(page.path), data={"execution_seconds": result.time})
-        cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
-    if failures:
-        raise SphinxError("\n".join(failures))
+    cache, timeout = Path(app.config.nb_execution_cache_path), app.config.nb_execution_timeout
+    try:
+        executed.fill(cache, _wanted(app.config), timeout, logger.info)
+    except ValueError as error:
+        raise SphinxError(error) from None
 
 
 def _outdated(app: Sphinx, *_: Any) -> list[str]:

@@ -9,9 +9,9 @@ from docutils import nodes
 from jinja2 import Environment, FileSystemLoader
 from sphinx.application import Sphinx
 
-from book._ext.execution import fingerprint
 from labsupport._install import repository
 from tools import runtime, wheel
+from tools.executed import fingerprint
 from tools.pages import ROOT, Page, pages
 from tools.runtime import needs
 from tools.things_to_try import SHOWN

@@ -1,23 +1,64 @@
-"""Editable lecture slides, one PowerPoint deck for each part of the book.
+"""The lectures of ``lectures/`` as a deck for each part, for reveal.js and for PowerPoint.
 
-``part1.md`` to ``part4.md`` hold the words (see `_outline` for their syntax), and
-`figures` draws the figures with ``labsupport``. Run ``python -m tools.slides``.
+Figures, statements, explorers and quizzes come from ``book/``. Run ``python -m tools.slides``.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from tools.slides import _outline, _powerpoint
+from tools import executed, typesetting
+from tools.pages import ROOT, Page, course_title, parts
+from tools.slides import _outline, _powerpoint, _reveal
+from tools.slides._chapter import Chapter
+from tools.slides._pieces import Deck
 
 __all__ = ["PARTS", "build"]
 
-PARTS = (1, 2, 3, 4)
+PARTS = tuple(parts())
+LECTURES = ROOT / "lectures"
+TIMEOUT = 900  # seconds for a cell
+CREDIT = (
+    "From Why Models Generalize, under CC BY-SA 4.0. Parts I to IV follow P. Lemberger, "
+    "On Generalization and Regularization in Deep Learning (2017), and F. Rossi, "
+    "Regularization and Capacity Control (2018)."
+)
+
+
+def _deck(title: str, chapters: Sequence[Page]) -> Deck:
+    sources = {page: LECTURES / page.path.name for page in chapters}
+    if missing := [str(path) for path in sources.values() if not path.is_file()]:
+        raise ValueError(f"every chapter needs a lecture, and there is no {', '.join(missing)}")
+    cache = executed.folder(ROOT / "_build")
+    executed.fill(cache, chapters, TIMEOUT, print)
+    lectures = [
+        _outline.read(path, Chapter(page, executed.cells(cache, page)))
+        for page, path in sources.items()
+    ]
+    return Deck(course_title(), title, CREDIT, lectures)
+
+
+def _write(title: str, chapters: Sequence[Page], stem: Path) -> Path:
+    try:
+        deck = _deck(title, chapters)
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        _reveal.save(deck, stem.with_suffix(".html"))
+        _powerpoint.save(deck, stem.with_suffix(".pptx"))
+    finally:
+        typesetting.close()
+    return stem.with_suffix(".pptx")
 
 
 def build(part: int, folder: Path) -> Path:
-    """Write the deck of one part into ``folder``, and return its path."""
-    source = Path(__file__).with_name(f"part{part}.md")
-    deck = _powerpoint.deck(_outline.read(source))
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"part{part}.pptx"
-    deck.save(str(path))
-    return path
+    """Write ``partN.html`` and ``partN.pptx`` into ``folder``, and return the latter's path."""
+    if part not in PARTS:
+        raise ValueError(f"this course has no part {part}, only {', '.join(map(str, PARTS))}")
+    caption, chapters = parts()[part]
+    return _write(f"Part {caption}", chapters, folder / f"part{part}")
+
+
+def build_chapter(page: Page, folder: Path) -> Path:
+    """The same for one chapter alone, under its page's name."""
+    for caption, chapters in parts().values():
+        if page in chapters:
+            return _write(f"Part {caption}", [page], folder / page.name)
+    raise ValueError(f"{page.name} is not a chapter")

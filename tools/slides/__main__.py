@@ -1,13 +1,24 @@
 import argparse
+import sys
 from pathlib import Path
 
-from tools.slides import PARTS, build
+from tools.pages import find
+from tools.slides import PARTS, build, build_chapter
 
 parser = argparse.ArgumentParser(
-    prog="python -m tools.slides", description="Build the lecture slides as PowerPoint files."
+    prog="python -m tools.slides", description="Build the lectures, for a browser and PowerPoint."
 )
-parser.add_argument("--part", type=int, choices=PARTS, help="build only this part's deck")
+choice = parser.add_mutually_exclusive_group()
+choice.add_argument("--part", type=int, choices=PARTS, help="build only this part's deck")
+choice.add_argument("--only", metavar="CHAPTER", help="build one chapter alone, such as 07")
 parser.add_argument("--out", type=Path, default=Path("_build/slides"), metavar="DIR")
 arguments = parser.parse_args()
-for part in [arguments.part] if arguments.part else PARTS:
-    print(build(part, arguments.out))
+try:
+    if arguments.only:
+        written = [build_chapter(find(arguments.only), arguments.out)]
+    else:
+        written = [build(n, arguments.out) for n in ([arguments.part] if arguments.part else PARTS)]
+except (ValueError, OSError) as error:
+    sys.exit(str(error))
+for path in written:
+    print(path.with_suffix(".html"), path, sep="\n")

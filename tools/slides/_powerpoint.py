@@ -1,70 +1,38 @@
-"""Turns an outline into a deck. Only figures are pictures: words and formulas stay text."""
+"""Write a deck for PowerPoint. Words stay text; figures and displayed formulas are pictures."""
 
-import io
-import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 from lxml import etree
-from matplotlib.figure import Figure
 from pptx import Presentation
-from pptx.dml.color import RGBColor
-from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.shapes import PP_PLACEHOLDER
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml.ns import qn
-from pptx.util import Inches, Pt
+from pptx.util import Pt
 
-from labsupport import plots
-from tools.slides import figures
-from tools.slides._outline import Slide
+from tools.slides import _runs
+from tools.slides._flow import READER, Box, Flow, add_picture, place, write
+from tools.slides._pieces import Deck, Live, Picture, Slide, Text, Try
 
-COURSE = "Why Models Generalize"
-ACCENT = plots.colour("train").removeprefix("#").upper()
+ACCENT = "0B62A4"
+WIDTH = 960  # points, for a height of 540
 # Layouts of python-pptx's own template, which we widen from 4:3 to 16:9.
-COVER, BODY, CHAPTER, BESIDE = 0, 1, 2, 3
-# Left, top, width and height, in inches, of each layout's title and text boxes.
-TITLE_BOX = (0.6, 0.35, 12.1, 1.0)
-FIGURE_BOX = (5.3, 1.45, 7.5, 4.7)
+COVER, BODY, OPENING = 0, 1, 2
 BOXES = {
-    COVER: [(1.0, 2.0, 11.3, 1.5), (1.0, 3.7, 11.3, 2.8)],
-    BODY: [TITLE_BOX, (0.6, 1.45, 12.1, 5.4)],
-    CHAPTER: [(1.0, 2.2, 11.3, 1.2), (1.0, 3.5, 11.3, 2.0)],
-    BESIDE: [TITLE_BOX, (0.6, 1.45, 4.5, 5.4), (5.3, 6.15, 7.5, 0.8)],
+    COVER: [Box(82, 60, 796, 90), Box(82, 165, 796, 340)],
+    BODY: [Box(42, 18, 876, 56), Box(42, 82, 876, 426)],
+    OPENING: [Box(82, 80, 796, 100), Box(82, 195, 796, 300)],
 }
-SIZES = {COVER: [46, 22], BODY: [34, 26], CHAPTER: [40, 28], BESIDE: [34, 23, 17]}
-
-
-def deck(outline: list[Slide]) -> Any:
-    """The presentation for an outline, whose first slide is the cover."""
-    presentation, layouts = _template()
-    presentation.core_properties.title = f"{COURSE}: {outline[0].title}"
-    presentation.core_properties.author = presentation.core_properties.last_modified_by = COURSE
-    presentation.core_properties.comments = "Licensed under CC BY-SA 4.0."
-    for source in outline:
-        layout = BESIDE if source.figure else BODY
-        if source.is_heading:
-            layout = COVER if source is outline[0] else CHAPTER
-        slide = presentation.slides.add_slide(layouts[layout])
-        title, body, *caption = slide.placeholders
-        _write(title.text_frame.paragraphs[0], source.title)
-        _fill(body.text_frame, source.paragraphs)
-        if source.figure:
-            _fill(caption[0].text_frame, [("text", _draw(slide, source))])
-        if source.table:
-            _tabulate(slide, body, source.table)
-        if source.notes:
-            slide.notes_slide.notes_text_frame.text = "\n".join(source.notes)
-        if not source.is_heading:
-            _number(slide)
-    return presentation
+SIZES = {COVER: [40, 22], BODY: [28, 25], OPENING: [38, 26]}
+PICTURES_BESIDE, PICTURES_ABOVE, GUTTER = 0.58, 0.55, 18  # least shares of the box; points
 
 
 def _template() -> tuple[Any, list[Any]]:
     """Set sizes and colours on the layouts, so that slides added by hand match the rest."""
     presentation: Any = Presentation()
-    stretch = Inches(40 / 3) / presentation.slide_width
-    presentation.slide_width = Inches(40 / 3)
+    stretch = Pt(WIDTH) / presentation.slide_width
+    presentation.slide_width = Pt(WIDTH)
     presentation.element.find(qn("p:sldSz")).attrib.pop("type", None)
     layouts = list(presentation.slide_layouts)
     for unused in layouts[len(BOXES) :]:
@@ -74,86 +42,78 @@ def _template() -> tuple[Any, list[Any]]:
     for index, boxes in BOXES.items():
         shapes = list(layouts[index].placeholders)[: len(boxes)]  # then date, footer, number
         for shape, box, size in zip(shapes, boxes, SIZES[index], strict=True):
-            _place(shape, box)
+            place(shape, box)
             is_title = shape is shapes[0]
-            shape.text_frame._bodyPr.set("anchor", "ctr" if is_title else "t")
+            shape.text_frame._bodyPr.attrib.update(
+                {"anchor": "ctr" if is_title else "t", "lIns": "0"}
+            )
             level = etree.fromstring(
-                '<lvl1pPr xmlns="http://schemas.openxmlformats.org/drawingml/2006/main" algn="l">'
-                f'<spcBef><spcPts val="{0 if is_title else 1600}"/></spcBef>'
-                f'<defRPr sz="{100 * size}" b="{int(is_title)}" cap="none"><solidFill>'
-                f'<srgbClr val="{ACCENT if is_title else "1B1F24"}"/></solidFill></defRPr>'
-                "</lvl1pPr>"
+                '<lvl1pPr xmlns="http://schemas.openxmlformats.org/drawingml/2006/main" algn="l"'
+                + (' marL="0" indent="0"><buNone/>' if index == COVER else ">")
+                + f'<defRPr sz="{100 * size}" b="{int(is_title)}" cap="none"><solidFill>'
+                f'<srgbClr val="{ACCENT if is_title else "1B1F24"}"/></solidFill>'
+                f'<latin typeface="{_runs.WORDS}"/></defRPr></lvl1pPr>'
             )
             shape.text_frame._txBody.find(qn("a:lstStyle"))[:] = [level]
     return presentation, layouts
 
 
-def _place(shape: Any, box: tuple[float, float, float, float]) -> None:
-    shape.left, shape.top, shape.width, shape.height = (Inches(length) for length in box)
+def _still(slide: Slide) -> Iterator[Slide]:
+    """The slide without steps. A question that a later step answers gets a slide to itself."""
+    pieces = slide.pieces
+    if live := next((piece for piece in pieces if isinstance(piece, Live)), None):
+        words = [piece for piece in pieces if isinstance(piece, Text | Picture)]
+        shown = [live.still] if live.still else []
+        yield replace(slide, steps=[[*shown, *words, Text(live.caption)]])
+        tries = [Text(f"{p.source} *{p.settings}*") for p in pieces if isinstance(p, Try)]
+        if tries:
+            yield replace(slide, title="Things to try in the explorer", steps=[[*tries]], minutes=0)
+        return
+    for number, step in enumerate(slide.steps[:-1], 1):
+        if any(isinstance(p, Text) and (p.kind == "option" or "?" in p.source) for p in step):
+            yield replace(slide, steps=slide.steps[:number], minutes=0)
+    yield slide
 
 
-def _write(paragraph: Any, text: str) -> None:
-    text = re.sub(r" ([=+−/≤<>≥≠]) ", "\xa0\\1\xa0", text)  # no line break inside a formula
-    for piece in filter(None, re.split(r"(\*\*.+?\*\*|[_^]\{.+?\})", text)):
-        run = paragraph.add_run()
-        if piece.startswith("**"):
-            run.text, run.font.bold = piece[2:-2], True
-        elif piece.startswith(("_{", "^{")):
-            run.text = piece[2:-1]
-            run.font._element.set("baseline", "-25000" if piece[0] == "_" else "30000")
-        else:
-            run.text = piece
+def _add_pictures(made: Any, pictures: list[Picture], box: Box, *, across: bool) -> None:
+    for number, picture in enumerate(pictures):
+        width = box.width / (len(pictures) if across else 1)
+        height = box.height / (1 if across else len(pictures))
+        left, top = box.left + number * width * across, box.top + number * height * (not across)
+        wide = min(width, height * picture.shape)
+        where = Box(left + (width - wide) / 2, top, wide, wide / picture.shape)
+        add_picture(made, picture.data, picture.alt, where)
 
 
-def _fill(frame: Any, paragraphs: list[tuple[str, str]]) -> None:
-    for index, (kind, text) in enumerate(paragraphs):
-        paragraph = frame.add_paragraph() if index else frame.paragraphs[0]
-        _write(paragraph, text)
-        if kind != "bullet":
-            properties = paragraph._p.get_or_add_pPr()
-            properties.attrib.update({"marL": "0", "indent": "0"})
-            etree.SubElement(properties, qn("a:buNone"))
-        if kind == "formula":
-            paragraph.alignment = PP_ALIGN.CENTER
-            for run in paragraph.runs:
-                run.font.name = "Times New Roman"  # places hats and bars well on every system
-                run.font.color.theme_color = MSO_THEME_COLOR.TEXT_2
+def _fill(made: Any, slide: Slide, layout: int) -> None:
+    title, holder = made.placeholders
+    heading = READER.parseInline(slide.title)[0].children or []
+    write(title.text_frame.paragraphs[0], _runs.line(heading))
+    box, largest = BOXES[layout][1], SIZES[layout][1]
+    flow = Flow(piece for piece in slide.pieces if isinstance(piece, Text))
+    pictures = [piece for piece in slide.pieces if isinstance(piece, Picture)]
+    if slide.layout == "beside":
+        width = PICTURES_BESIDE * box.width
+        room = box._replace(left=box.left + box.width - width, width=width)
+        _add_pictures(made, pictures, room, across=False)
+        box, largest = box._replace(width=box.width - width - GUTTER), largest - 3
+    elif slide.layout == "above":
+        largest = flow.size_for(box._replace(height=(1 - PICTURES_ABOVE) * box.height), largest - 4)
+        needed = min(flow.height(largest, box.width), (1 - PICTURES_ABOVE) * box.height)
+        _add_pictures(made, pictures, box._replace(height=box.height - needed - 6), across=True)
+        box = box._replace(top=box.top + box.height - needed, height=needed + 0.1)
+    flow.draw(made, flow.size_for(box, largest), box, holder)
 
 
-def _draw(slide: Any, source: Slide) -> str:
-    """Add the slide's figure, and return the caption that was computed with it."""
-    if source.figure not in figures.FIGURES:
-        raise ValueError(f"slide {source.title!r} asks for an unknown figure, {source.figure!r}")
-    image = io.BytesIO()
-    with mpl.rc_context(plots.SETTINGS):
-        figure = Figure(figsize=(FIGURE_BOX[2] / 1.45, FIGURE_BOX[3] / 1.45))  # larger lettering
-        caption = figures.FIGURES[source.figure](figure.subplots())
-        figure.savefig(image, format="png", dpi=200)
-    picture = slide.shapes.add_picture(image, *(Inches(length) for length in FIGURE_BOX))
-    picture._element.nvPicPr.cNvPr.set("descr", source.alt)
-    return caption
-
-
-def _tabulate(slide: Any, body: Any, rows: list[list[str]]) -> None:
-    """Put a table at the top of the slide, and move the text below it."""
-    left, top, width, height = BOXES[BODY][1]
-    used = 0.6 * len(rows)
-    box = (Inches(length) for length in (left + 0.1, top, width - 0.2, used))
-    table = slide.shapes.add_table(len(rows), len(rows[0]), *box).table
-    needs = [max(map(len, column)) + 8 for column in zip(*rows, strict=True)]
-    for column, need in zip(table.columns, needs, strict=True):
-        column.width = Inches((width - 0.2) * need / sum(needs))
-    for i, row in enumerate(rows):
-        for j, text in enumerate(row):
-            cell = table.cell(i, j)
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            _write(cell.text_frame.paragraphs[0], text)
-            for run in cell.text_frame.paragraphs[0].runs:
-                run.font.size = Pt(21)
-            if i == 0:
-                cell.fill.solid()
-                cell.fill.fore_color.rgb = RGBColor.from_string(ACCENT)
-    _place(body, (left, top + used + 0.2, width, height - used - 0.2))
+def _add_notes(made: Any, speech: str) -> None:
+    frame = made.notes_slide.notes_text_frame
+    lines = [
+        _runs.line(token.children) if token.children else _runs.formula(token.content, _runs.PLAIN)
+        for token in READER.parse(speech)
+        if token.children or token.type == "math_block"
+    ]
+    for number, runs in enumerate(lines):
+        write(frame.add_paragraph() if number else frame.paragraphs[0], runs)
 
 
 def _number(slide: Any) -> None:
@@ -164,3 +124,27 @@ def _number(slide: Any) -> None:
             number = slide.placeholders[shape.placeholder_format.idx]
             field = shape.text_frame._txBody.find(f".//{qn('a:fld')}")
             number.text_frame.paragraphs[0]._p.append(etree.fromstring(etree.tostring(field)))
+
+
+def save(deck: Deck, path: Path) -> None:
+    presentation, layouts = _template()
+    about = presentation.core_properties
+    about.title, about.comments = f"{deck.course}: {deck.title}"[:255], deck.credit
+    about.author = about.last_modified_by = deck.course[:255]
+    cover = presentation.slides.add_slide(layouts[COVER])
+    cover.shapes.title.text = deck.title
+    body = cover.placeholders[1].text_frame
+    write(body.paragraphs[0], [_runs.Run(deck.course, bold=True)])
+    for lecture in deck.lectures:
+        write(body.add_paragraph(), [_runs.Run(lecture.slides[0].title)])
+    write(credit := body.add_paragraph(), [_runs.Run(deck.credit)], 14)
+    credit.space_before = Pt(18)
+    for lecture in deck.lectures:
+        for source in lecture.slides:
+            layout = OPENING if source is lecture.slides[0] else BODY
+            for slide in _still(source):
+                made = presentation.slides.add_slide(layouts[layout])
+                _fill(made, slide, layout)
+                _add_notes(made, slide.speech)
+                _number(made)
+    presentation.save(str(path))

@@ -1,4 +1,4 @@
-// Runs in V8 at build time, after MathJax's own files. mathematics.py calls the two functions.
+// Runs in V8 at build time, after MathJax's own files. typesetting.py calls the functions.
 "use strict";
 
 const parts = MathJax._;
@@ -9,13 +9,21 @@ parts.a11y["assistive-mml"].AssistiveMmlHandler(
 const output = new parts.output.chtml_ts.CHTML({
   font: new parts.output.chtml.fonts.tex_ts.TeXFont({ fontURL: "FONT_FOLDER" }),
 });
-const input = new parts.input.tex_ts.TeX({
+const settings = {
   packages: ["base", "ams", "boldsymbol"],
   formatError(_, error) {
     throw error;
   },
-});
+};
+const input = new parts.input.tex_ts.TeX(settings);
 const page = parts.mathjax.mathjax.document("", { InputJax: input, OutputJax: output });
+const canvas = parts.mathjax.mathjax.document("", {
+  InputJax: new parts.input.tex_ts.TeX(settings),
+  OutputJax: new parts.output.svg_ts.SVG({
+    font: new parts.output.svg.fonts.tex_ts.TeXFont(),
+    fontCache: "none",
+  }),
+});
 
 // One formula's markup and its width in ems, or else what is wrong with it.
 function typeset(tex, display) {
@@ -29,6 +37,10 @@ function typeset(tex, display) {
   }
   const width = display ? output.getBBox(formula, page).w : 0;
   return JSON.stringify({ html: adaptor.outerHTML(formula.typesetRoot), width });
+}
+
+function drawing(tex) {
+  return adaptor.outerHTML(adaptor.firstChild(canvas.convert(tex, { display: true })));
 }
 
 // The rules for the constructs and glyphs of every formula so far.
