@@ -43,6 +43,8 @@ def _prose(text: str, slides: list[Slide], chapter: Chapter, folder: Path) -> No
 def _directive(block: Block, slide: Slide, chapter: Chapter) -> None:
     if block.name == "verbatim":
         slide.steps[-1].append(Text(block.body))
+    elif re.search(r"^## ", block.body, re.MULTILINE):
+        raise ValueError(f"{{{block.name}}} runs on into the next slide: close it with :::")
     elif block.name == "notes":
         if not re.fullmatch(r"(\d+(\.\d+)?)?", block.argument):
             raise ValueError(f"{{notes}} takes a number of minutes, and not {block.argument!r}")

@@ -51,10 +51,7 @@ def _text(runs: Iterable[Run]) -> str:
 
 
 def _is_unary(sign: Any) -> bool:
-    before = sign.getprevious()
-    while before is not None and (before.tag == "mstyle" and not before.text_content()):
-        before = before.getprevious()
-    return before is None or (before.tag == "mo" and before.text not in tuple(")]}|‖!"))
+    return _text_of(sign.itersiblings(preceding=True))[-1:] in SPACED | {"", *",;([{/"}
 
 
 def _symbol(node: Any, style: Run) -> Run:
@@ -100,6 +97,22 @@ def _script(node: Any, style: Run, shift: int) -> list[Run]:
     return mark + _bracketed(node, style, ATOM)
 
 
+def _stands_alone(fraction: Any) -> bool:
+    """Whether its neighbours leave no doubt about what a slash divides."""
+    while len(fraction.getparent()) == 1 and fraction.getparent().tag in ("mrow", "mstyle"):
+        fraction = fraction.getparent()
+    if fraction.getparent().tag not in ("math", "mrow", "mstyle"):
+        return fraction.getparent().tag != "msup" or fraction.getprevious() is not None
+    before = _text_of(fraction.itersiblings(preceding=True))[-1:]
+    after = _text_of(fraction.itersiblings())[:1]
+    return before in SPACED | {"", *",;(["} and after in SPACED | {"", *",;)]"}
+
+
+def _text_of(nodes: Iterable[Any]) -> str:
+    """The text of the first that has any."""
+    return next(filter(None, (node.text_content() for node in nodes)), "")
+
+
 def _math(node: Any, style: Run) -> list[Run]:
     parts, sign = list(node), lambda text: [replace(style, text=text)]
     if node.tag in ("mi", "mn", "mo", "mtext"):
@@ -111,9 +124,7 @@ def _math(node: Any, style: Run) -> list[Run]:
     if node.tag == "mfrac":
         runs = [*_bracketed(parts[0], style, PRODUCT), *sign("/")]
         runs += _bracketed(parts[1], style, ATOM)
-        after = node.getnext() if len(node.getparent()) > 1 else node.getparent().getnext()
-        is_factor = after is not None and after.text_content()[:1] not in SPACED | set(",;)]")
-        return [*sign("("), *runs, *sign(")")] if is_factor else runs
+        return runs if _stands_alone(node) else [*sign("("), *runs, *sign(")")]
     if node.tag in ("msqrt", "mroot"):
         order = _script(parts.pop(), style, 1) if node.tag == "mroot" else []
         inner = [run for part in parts for run in _math(part, style)]
