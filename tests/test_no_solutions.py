@@ -15,6 +15,7 @@ import pytest
 
 from labstaff.assignments import handout
 from labstaff.assignments.master import load
+from labstaff.exams.bank import secret_texts
 from labsupport.coursework._judge import Key
 from tests.masters import MASTERS
 from tools.solutions.reading import read
@@ -63,7 +64,11 @@ def exercise_texts():
         yield from (text for text in [solution.code, *lines] if len(squeeze(text)) >= 55)
 
 
-SOURCES = [assignment_texts, exercise_texts]  # each gives texts that must stay private
+def exam_texts():
+    return secret_texts(MASTERS) if (MASTERS / "exam").exists() else []
+
+
+SOURCES = [assignment_texts, exercise_texts, exam_texts]  # each gives what must stay private
 
 
 @pytest.fixture(scope="module")
@@ -155,7 +160,7 @@ def test_the_search_knows_the_words_and_the_code_of_every_exercises_solution(sec
             assert within(squeeze(solution.code), secrets), label
 
 
-@pytest.mark.parametrize("pattern", ["notebooks/*.ipynb", "book/*.md", "docs/*.md"])
+@pytest.mark.parametrize("pattern", ["notebooks/*.ipynb", "book/*.md", "lectures/*", "docs/*"])
 def test_the_published_files_hold_no_solution(secrets, pattern):
     files = list(files_in(pattern))
     assert files and leaks(secrets, files) == []

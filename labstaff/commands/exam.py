@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_secret(parser)
     add("--out", type=Path, metavar="DIR", help="where to write the exam")
     add("--title", default="Examination", metavar="TEXT", help="its heading (default: %(default)s)")
-    text = "how many, spread over chapters and kinds (default: 10, or just those picked)"
+    text = "how many, spread over chapters and kinds (default: all, or just those picked)"
     add("--questions", type=int, metavar="N", help=text)
     text = "questions to include, by the names that --list shows"
     add("--pick", nargs="+", action="extend", default=[], metavar="NAME", help=text)
@@ -62,6 +62,8 @@ def main(args: argparse.Namespace) -> int:
     names = folder.write(made, args.out)
     papers, first = [name for name in names if name.startswith("paper")], made.papers[0]
     say(f"Wrote to {args.out}, for {first.points:g} points: {' '.join(first.questions)}")
+    if args.questions is None and not args.pick:
+        say(f"These are all {len(questions)} questions. For a shorter exam, add --questions N.")
     say(f"For students: {', '.join(papers)}")
     say(f"These hold the answers: {', '.join(name for name in names if name not in papers)}")
     for name in first.questions:

@@ -10,7 +10,6 @@ from labstaff.exams.bank import Question
 from labstaff.exams.chance import digest
 from labstaff.exams.questions import Concept, Drawn
 
-_USUAL_SIZE = 10
 _SHARES = {"concept": 2, "calculation": 2, "proof": 1}  # also their order on the paper
 _LONGEST_TITLE = 150
 
@@ -64,7 +63,7 @@ def _choose(
     kinds = {name: question.example.kind for name, question in left.items()}
     chosen = [left.pop(name) for name in dict.fromkeys(names)]
     if size is None:
-        size = len(chosen) or min(_USUAL_SIZE, len(questions))
+        size = len(chosen) or len(questions)
     if not max(1, len(chosen)) <= size <= len(questions):
         raise ValueError(f"--questions must be from {max(1, len(chosen))} to {len(questions)} here")
     while len(chosen) < size:

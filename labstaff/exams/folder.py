@@ -6,7 +6,6 @@ from pathlib import Path
 
 from labstaff.exams import moodle, qti
 from labstaff.exams.exam import Exam
-from labstaff.exams.typeset import typeset
 from labstaff.pages.render import render
 from labsupport._files import write_file
 
@@ -18,7 +17,7 @@ def _contents(exam: Exam) -> dict[str, bytes]:
     contents = {"moodle.xml": moodle.export(exam), "canvas-qti.zip": qti.export(exam)}
     for paper in exam.papers:
         for kind, title in {"paper": exam.title, "key": f"{exam.title}: key"}.items():
-            page = render(f"exam-{kind}.html", title=title, paper=paper, typeset=typeset)
+            page = render(f"exam-{kind}.html", title=title, paper=paper)
             contents[f"{kind}{'-' * bool(paper.letter)}{paper.letter}.html"] = page.encode()
     return contents
 

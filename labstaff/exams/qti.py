@@ -8,7 +8,7 @@ from labstaff.exams._xml import document, for_marker, node
 from labstaff.exams.chance import digest
 from labstaff.exams.exam import Exam
 from labstaff.exams.questions import Calculation, Concept, Drawn, Proof
-from labstaff.exams.typeset import typeset
+from labstaff.pages.prose import prose
 
 _TYPES = {
     "calculation": "numerical_question",
@@ -23,7 +23,7 @@ def _ident(exam: Exam, *place: str) -> str:
 
 
 def _material(*texts: str) -> Element:
-    page = "".join(map(typeset, texts)).strip()
+    page = "".join(map(prose, texts)).strip()
     return node("material", node("mattext", f"<div>{page}</div>", texttype="text/html"))
 
 

@@ -24,6 +24,17 @@ _SPELLINGS = [  # LaTeX that notebooks show, in the form that the converter read
     (r"\\(begin|end)\{equation\*?\}", ""),
     (r"\\(math(?:bb|bf|cal|frak|rm|sf))\s+(\w)", r"\\\1{\2}"),
 ]
+_SPACINGS = [
+    # A browser would set E|T| like a condition, 1{,}200 like a pair, and ln M like one name.
+    (r"<mo( [^>]*)?>([|‖/])</mo>", r'<mo\1 lspace="0" rspace="0">\2</mo>'),
+    (r"(<mo[^>]*>[({\[,=≤≥≈]</mo>)<mo>([−+±])</mo>", r'\1<mo form="prefix">\2</mo>'),
+    (r"<mrow><mo>,</mo></mrow>", '<mo lspace="0" rspace="0">,</mo>'),
+    (
+        r"<mi>(ln|log|exp|sin|cos|tanh?)</mi>(?=<mo[^>]*>\()",
+        r'<mo lspace=".17em" rspace="0">\1</mo>',
+    ),
+    (r"<mi>(ln|log|exp|sin|cos|tanh?)</mi>", r'<mo lspace=".17em" rspace=".17em">\1</mo>'),
+]
 
 
 def _mathml(latex: str, display: str) -> str:
@@ -38,9 +49,12 @@ def _mathml(latex: str, display: str) -> str:
             element.attrib = {k: v for k, v in element.attrib.items() if _LAYOUT.fullmatch(k)}
             text = element.text or ""  # the converter leaves character references unresolved
             element.text = re.sub(r"&#x\w+;", lambda found: html.unescape(found[0]), text)
-        return tostring(root, encoding="unicode", method="html")
+        markup = tostring(root, encoding="unicode", method="html")
     except Exception:  # the converter has errors of its own for each kind of bad formula
         return f"<code>{escape(latex)}</code>"
+    for pattern, replacement in _SPACINGS:
+        markup = re.sub(pattern, replacement, markup)
+    return markup
 
 
 def _bracketed(state: StateInline, silent: bool) -> bool:

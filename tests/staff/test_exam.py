@@ -16,7 +16,7 @@ from labstaff import chapters
 from labstaff.exams import bank, exam
 from labstaff.exams.chance import Chance
 from labstaff.exams.text import fill
-from labstaff.exams.typeset import typeset
+from labstaff.pages.prose import prose
 from labsupport import cli
 
 MASTERS = Path(__file__).parent / "masters"
@@ -132,12 +132,13 @@ def test_a_question_s_numbers_depend_on_neither_the_other_chapters_nor_the_versi
     assert len({list(drawn.choices).index(drawn.answer) for drawn in concepts}) > 1
 
 
-def test_the_usual_paper_is_spread_over_chapters_and_kinds(masters):
+def test_a_short_paper_is_spread_over_chapters_and_kinds(masters):
     for number in range(2, 9):
         shutil.copy(masters / "exam/chapter01.py", masters / f"exam/chapter0{number}.py")
     questions, selections = bank.load(None, masters), set()
+    assert len(exam.draw(questions, "a", title="T").papers[0].questions) == len(questions)
     for secret in "abcde":
-        paper = exam.draw(questions, secret, title="T").papers[0].questions
+        paper = exam.draw(questions, secret, title="T", size=10).papers[0].questions
         assert sorted(Counter(name[:2] for name in paper).values()) == [1] * 6 + [2] * 2
         kinds = Counter(drawn.kind for drawn in paper.values())
         assert kinds == {"concept": 4, "calculation": 4, "proof": 2}
@@ -272,5 +273,5 @@ def test_the_secret_texts_are_the_long_stretches_between_marks(masters):
 
 
 def test_bars_and_thousands_are_set_close():
-    page = typeset(r"$E|T| = 1{,}200, (3, 4)$ and a|b")
+    page = prose(r"$E|T| = 1{,}200, (3, 4)$ and a|b")
     assert re.findall(r'rspace="0">(.)', page) == ["|", "|", ","] and "a|b" in page

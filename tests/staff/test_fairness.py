@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(
     not (MASTERS / "hw1").exists(), reason="the masters are kept elsewhere"
 )
-each_assignment = pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
+each_assignment = pytest.mark.parametrize("name", [f"hw{number}" for number in range(1, 7)])
 
 
 class Student:
