@@ -59,7 +59,7 @@ screenshots: chapter  ## Photograph that page: make screenshots CH=07
 pdf: $(ENV)  ## The whole book through LaTeX
 	$(BIN)/python -m tools.pdf
 
-slides: $(ENV)  ## Editable lecture slides, in _build/slides
+slides: $(ENV)  ## The lectures, for a browser and for PowerPoint, in _build/slides
 	$(BIN)/python -m tools.slides
 
 solutions: $(ENV)  ## The staff's solutions to the unsolved exercises, in _build/solutions
