@@ -10,6 +10,22 @@ from playwright.sync_api import Browser, Locator, Page, Route
 
 OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 
+# Resolves as soon as a cell's Stop button goes. Polling for that takes time from Python.
+ENDED = """(cell, timeout) => new Promise((resolve, reject) => {
+  const stop = cell.querySelector(".cell-stop");
+  const look = () => {
+    if (!stop.hidden) return;
+    observer.disconnect();
+    if (stop.checkVisibility()) reject(new Error("Stop still shows"));
+    resolve(cell.querySelector(".cell-status").innerText);
+  };
+  const observer = new MutationObserver(look);
+  observer.observe(stop, { attributes: true });
+  setTimeout(() => reject(new Error("the cell has not ended")), timeout);
+  look();
+})"""
+TIMEOUT = 180_000  # milliseconds
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -38,8 +54,7 @@ class Cell:
 
     def wait(self) -> str:
         """The status line, once the cell has ended."""
-        self.button("Stop").wait_for(state="hidden")
-        return self.status.inner_text()
+        return str(self.root.evaluate(ENDED, TIMEOUT))
 
     def run(self, source: str | None = None) -> str:
         """Run the cell, after changing it if there is a ``source``, and return what it printed."""
@@ -71,7 +86,7 @@ class Reader:
 def reader(browser: Browser, address: str, **options: Any) -> Iterator[Reader]:
     """A new reader of the site at ``address``, whose outside requests are refused and noted."""
     context = browser.new_context(**options)
-    context.set_default_timeout(180_000)
+    context.set_default_timeout(TIMEOUT)
     visitor = Reader(context.new_page(), address)
 
     def refuse(route: Route) -> None:

@@ -51,30 +51,6 @@ def test_nothing_outlives_the_code_that_made_it(cells):
     assert "NameError" in cells[2].run("gone")
 
 
-def test_changes_of_mind_during_a_run(visit, cells):
-    def begin(source, target):
-        cells[1].edit(f"print('begun')\n{source}")
-        target.button("Run").click()
-        expect(cells[1].output).to_have_text("begun", timeout=120_000)
-
-    cells[1].run("1")
-    started = len(visit[0].workers)
-    begin("import time; time.sleep(4)", cells[1])
-    cells[2].button("Run").click()
-    cells[2].button("Reset").click()  # it was only waiting, so the other goes on
-    cells[1].editor.fill("2")
-    assert cells[1].wait() == "Changed, and not run since."
-    assert cells[2].wait().endswith("are back.") and len(visit[0].workers) == started
-
-    cells[1].button("Reset").click()
-    built = cells[1].output.inner_html()
-    begin("while True: pass", cells[2])
-    cells[1].button("Reset").click()  # it was running for the cell below
-    assert cells[2].wait().startswith("Stopped")
-    expect(cells[1].editor).to_have_count(0)
-    assert cells[1].output.inner_html() == built
-
-
 def test_a_syntax_error_shows_the_readers_line(cells):
     shown = cells[1].run("a = 1\nb = (2 +* 3)")
     assert "Cell 2, line 2" in shown and "b = (2 +* 3)" in shown and "SyntaxError" in shown
@@ -173,24 +149,27 @@ def test_stop_ends_an_endless_loop_and_the_cells_that_wait(cells):
     assert cells[1].run("print(NoisyCurve(noise=0.5).bayes_risk)") == "0.25\n"
 
 
+# These two use the first cell, so that a fresh Python need not import what the chapter does.
 def test_endless_printing_is_cut_short_and_gives_way_to_new_code(cells):
-    cells[1].edit("while True: print('spam')")
-    cells[1].button("Run").click()
-    expect(cells[1].output).to_contain_text("Only the first 50,000", timeout=120_000)
-    assert cells[1].output.locator("pre").text_content() == "spam\n" * 10_000
-    assert cells[1].output.bounding_box()["height"] < 700
-    assert cells[1].run("print('eggs')") == "eggs\n" and cells[1].wait() == "Done."
+    cells[0].edit("while True: print('spam')")
+    cells[0].button("Run").click()
+    expect(cells[0].output).to_contain_text("Only the first 50,000", timeout=120_000)
+    assert cells[0].output.locator("pre").text_content() == "spam\n" * 10_000
+    assert cells[0].output.bounding_box()["height"] < 700
+    assert cells[0].run("print('eggs')") == "eggs\n" and cells[0].wait() == "Done."
 
 
 def test_running_out_of_memory_is_reported_and_the_next_run_works(cells):
-    assert re.search("MemoryError|too big", cells[1].run("np.ones((40_000, 40_000))"))
-    shown = cells[1].run("hoard = []\nwhile True:\n    hoard.append(np.ones(10**6))")
+    numpy = "import numpy as np; "
+    assert re.search("MemoryError|too big", cells[0].run(f"{numpy}np.ones((40_000, 40_000))"))
+    shown = cells[0].run(f"{numpy}hoard = []\nwhile True:\n    hoard.append(np.ones(10**6))")
     assert "line 3" in shown and "ran out of memory" in shown
-    assert cells[1].run("np.ones(10**7).sum()") == "np.float64(10000000.0)\n"
+    assert cells[0].run(f"{numpy}np.ones(10**7).sum()") == "np.float64(10000000.0)\n"
 
 
 def test_a_crash_is_reported_and_a_further_package_is_fetched_when_it_is_imported(cells):
-    assert "Python crashed" in cells[1].run("import os; os._exit(1)")
+    assert "Python crashed" in cells[0].run("import os; os._exit(1)")
+    cells[0].button("Reset").click()
     shown = cells[1].run(
         "from sklearn.model_selection import cross_val_score\n"
         "from labsupport.bias_variance import decompose\n"
@@ -200,3 +179,29 @@ def test_a_crash_is_reported_and_a_further_package_is_fetched_when_it_is_importe
         "print(repr(one) == repr(two))"
     )
     assert shown == "5\nTrue\n"
+
+
+def test_changes_of_mind_during_a_run(visit, cells):
+    """This ends Python, so it comes last: no other test has to start it again."""
+
+    def begin(source, target):
+        cells[1].edit(f"print('begun')\n{source}")
+        target.button("Run").click()
+        expect(cells[1].output).to_have_text("begun", timeout=120_000)
+
+    cells[1].run("1")
+    started = len(visit[0].workers)
+    begin("import time; time.sleep(4)", cells[1])
+    cells[2].button("Run").click()
+    cells[2].button("Reset").click()  # it was only waiting, so the other goes on
+    cells[1].editor.fill("2")
+    assert cells[1].wait() == "Changed, and not run since."
+    assert cells[2].wait().endswith("are back.") and len(visit[0].workers) == started
+
+    cells[1].button("Reset").click()
+    built = cells[1].output.inner_html()
+    begin("while True: pass", cells[2])
+    cells[1].button("Reset").click()  # it was running for the cell below
+    assert cells[2].wait().startswith("Stopped")
+    expect(cells[1].editor).to_have_count(0)
+    assert cells[1].output.inner_html() == built

@@ -48,7 +48,50 @@ SAMPLE_TEXTS = """() => {
     for (const child of node.children) walk(child, stack);
   })(document.body, "");
 }"""
-SKIP_REPEATS = ';axe.configure({rules: [{id: "color-contrast", selector: ":not([data-repeat])"}]})'
+
+# A rule's impact is that of all its findings, so the minor and moderate rules need not run.
+# And axe would parse the same few colours thousands of times.
+SET_UP_AXE = """;axe.configure({rules: [
+  { id: "color-contrast", selector: ":not([data-repeat])" },
+  ...axe._audit.rules.filter(({ impact }) => impact === "minor" || impact === "moderate")
+    .map(({ id }) => ({ id, enabled: false })),
+]});
+{
+  const { Color } = axe.commons.color, { parseString } = Color.prototype, parsed = new Map();
+  Object.defineProperty(Color.prototype, "parseString", { value(text) {
+    if (!parsed.has(text)) parsed.set(text, parseString.call(new Color(), text));
+    const { r, g, b, alpha } = parsed.get(text);
+    return Object.assign(this, { r, g, b, alpha });
+  } });
+}"""
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
+
+# For each option of each quiz: whether its reply showed beforehand, and the replies after a click.
+REPLIES = """quizzes => quizzes.map((quiz) => {
+  const shows = (box) => box.checkVisibility({ visibilityProperty: true })
+    && box.offsetWidth * box.offsetHeight > 0;
+  return [...quiz.querySelectorAll(".quiz-option")].map((option) => {
+    const early = shows(option.querySelector(".quiz-feedback"));
+    option.querySelector("label").click();
+    const replies = [...quiz.querySelectorAll(".quiz-feedback")].filter(shows);
+    return [early, replies.map((reply) => reply.innerText)];
+  });
+})"""
+
+# The readout and the panels in each of some states, which are reached one control at a time.
+DRAWN = """(root, states) => states.map((positions) => {
+  root.querySelectorAll("input, select").forEach((control, i) => {
+    control.value = positions[i];
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  const panels = [...root.querySelectorAll("svg")].map((svg) => ({
+    frame: ["x", "y", "width", "height"].map((key) => +svg.querySelector("rect").getAttribute(key)),
+    paths: [...svg.querySelectorAll("g > path")].map((path) => path.getAttribute("d")),
+    edges: svg.querySelectorAll(".edge").length,
+    hasNaN: svg.innerHTML.includes("NaN"),
+  }));
+  return [root.querySelector("output").textContent, panels];
+})"""
 
 # The most that lies between the top of the first control and the foot of the readout. Only the
 # sentence and the first panel's legend vary in height, so one state of each such pair is tried.
@@ -101,20 +144,20 @@ def test_proofs_and_solutions_start_folded_and_open_on_a_click(opened):
     shown = "folds => folds.map((fold) => fold.lastElementChild.checkVisibility())"
     count = opened.source.text.count(":class: dropdown") + opened.source.text.count("{try}")
     assert folds.evaluate_all(shown) == [False] * count
-    for clicked, fold in enumerate(folds.all(), 1):
-        fold.locator(".admonition-title").first.click(force=True)
-        assert folds.evaluate_all(shown) == [True] * clicked + [False] * (count - clicked)
+    handles = folds.element_handles()  # a locator would search the whole page at each use
+    for clicked, fold in enumerate(handles, 1):
+        fold.query_selector(".admonition-title").click(force=True)
+        assert opened.page.evaluate(shown, handles) == [True] * clicked + [False] * (
+            count - clicked
+        )
 
 
 def test_each_quiz_answer_gets_its_own_reply(opened):
-    quizzes = opened.page.locator(".quiz").all()
+    quizzes = opened.page.locator(".quiz").evaluate_all(REPLIES)
     assert len(quizzes) == opened.source.text.count("{quiz}")
-    for quiz in quizzes:
-        replies = []
-        for option in quiz.locator(".quiz-option").all():
-            assert option.locator(".quiz-feedback").is_hidden()
-            option.locator("label").dispatch_event("click")
-            replies.append(quiz.locator(".quiz-feedback:visible").inner_text())
+    for options in quizzes:
+        assert all(not early and len(shown) == 1 for early, shown in options), options
+        replies = [reply for _, (reply,) in options]
         assert len(set(replies)) == len(replies)
         assert sum(reply.startswith("Right.") for reply in replies) == 1
 
@@ -134,24 +177,20 @@ def test_every_control_changes_the_figure_from_the_keyboard(opened):
 def test_readouts_and_marks_equal_pythons_at_random_states(opened):
     rng = np.random.default_rng(0)
     for explorer, root in opened.explorers:
-        for _ in range(4):
-            positions = [rng.integers(len(control.values)) for control in explorer.controls]
-            for element, at in zip(root.locator("input, select").all(), positions, strict=True):
-                browser.move(element, int(at))
+        assert root.locator("input, select").count() == len(explorer.controls)
+        states = [[int(rng.integers(len(c.values))) for c in explorer.controls] for _ in range(4)]
+        for positions, (readout, svgs) in zip(states, root.evaluate(DRAWN, states), strict=True):
             view = explorer._at(positions)
-            assert root.locator("output").text_content() == view.sentence
-            for panel, svg in zip(view.panels, root.locator("svg").all(), strict=True):
-                assert "NaN" not in svg.inner_html()
+            assert readout == view.sentence
+            for panel, svg in zip(view.panels, svgs, strict=True):
+                assert not svg["hasNaN"]
                 assert_marks_are_where_python_puts_them(panel, svg)
 
 
 def assert_marks_are_where_python_puts_them(panel, svg):
-    (left, top, width, height), paths = svg.evaluate("""svg => [
-      ["x", "y", "width", "height"].map((name) => +svg.querySelector("rect").getAttribute(name)),
-      [...svg.querySelectorAll("g > path")].map((path) => path.getAttribute("d")),
-    ]""")
+    (left, top, width, height), paths = svg["frame"], svg["paths"]
     beyond = [at for mark in panel.marks for _, x, _ in mark._departures(panel) for at in x]
-    assert svg.locator(".edge").count() == len(beyond)
+    assert svg["edges"] == len(beyond)
     for mark, path in zip(panel.marks, paths, strict=True):
         drawn = np.array(re.findall(r"[ML](-?[\d.]+) (-?[\d.]+)", path), float).reshape(-1, 2)
         across, up = panel.x._fraction(mark.x), panel.y._fraction(mark.y)
@@ -162,7 +201,7 @@ def assert_marks_are_where_python_puts_them(panel, svg):
 def test_show_me_sets_the_explorer_and_brings_it_into_view_with_the_question(opened):
     page, text = opened.page, opened.source.text
     things = [things_to_try.parse(text, b.options, b.body) for b in blocks(text) if b.name == "try"]
-    buttons = page.locator(".try").get_by_role("button", name="Show me").all()
+    buttons = page.locator(".try").get_by_role("button", name="Show me").element_handles()
     for number, (thing, button) in enumerate(zip(things, buttons, strict=True), 1):
         button.click()
         assert page.text_content(".explorer output") == thing.explorer._at(thing.shown).sentence
@@ -188,19 +227,19 @@ def test_on_a_phone_nothing_overflows_and_what_scrolls_shows_it(opened):
 
 def test_axe_finds_nothing_serious_in_either_theme(opened):
     page = opened.page
+    page.evaluate(THIN_OUT)
     page.set_viewport_size({"width": 1280, "height": 900})
     browser.unfold(page)
-    page.evaluate(THIN_OUT)
     colours = {"runOnly": ["color-contrast", "link-in-text-block"]}
-    quick = {"resultTypes": ["violations"], "preload": False}  # preloading fails from file://
-    axe, found = Axe(f"{Axe().axe_script}\n{SKIP_REPEATS}"), []
+    # Preloading fails from file://.
+    quick, found = {"resultTypes": ["violations"], "selectors": False, "preload": False}, []
+    page.evaluate(f"{Axe().axe_script}\n{SET_UP_AXE}")
     for theme, options in [("dark", colours), ("light", {})]:
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         page.evaluate(SAMPLE_TEXTS)
-        report = axe.run(page, options=options | quick).response
         found += [
             (theme, violation["id"], node["html"][:150], node["failureSummary"][:250])
-            for violation in report["violations"]
+            for violation in page.evaluate(VIOLATIONS, options | quick)
             for node in violation["nodes"][:3]
             if node["impact"] in ("serious", "critical")
         ]
