@@ -7,8 +7,8 @@ import yaml
 from nbformat import v4
 
 import labsupport
-from book._ext.execution import _execute, fingerprint
 from tests.copying import configure, copy_project, python
+from tools.executed import _execute, fingerprint
 from tools.pages import ROOT
 
 IMPORTS = """
