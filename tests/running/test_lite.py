@@ -16,10 +16,12 @@ from labstaff.assignments.master import load as load_master
 from labsupport.coursework._numbers import numbers_in
 from labsupport.explorers._display import load
 from tests.masters import MASTERS
-from tools.pages import ROOT
+from tools.pages import ROOT, find
 from tools.reader import reader as new_reader
 
+STILL = "* { animation: none !important }"  # animations are costly in a tall window
 SLOW = {"timeout": 300_000}
+ASSIGNMENTS = re.findall(r"\{launch\} (\S+)", find("assignments").text)  # in the order of the rows
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 needs_masters = pytest.mark.skipif(not (MASTERS / "hw1").exists(), reason="the master is elsewhere")
 
@@ -36,7 +38,8 @@ def launch(reader, name, row=0):
     reader.open(name)
     reader.page.get_by_role("link", name="Open in JupyterLite").nth(row).click()
     expect(reader.page.locator(".jp-Notebook")).to_contain_text("kept in this browser", **SLOW)
-    reader.page.add_style_tag(content="* { animation: none !important }")  # costly in a tall window
+    reader.page.add_style_tag(content=STILL)
+    reader.page.wait_for_function(f"!!{NOTEBOOK}?.context")  # the focus comes after the text
     return reader.page
 
 
@@ -62,8 +65,7 @@ def run_all(page):
 
 def retype(page, start, source):
     editor = page.locator(".jp-CodeCell .cm-content:visible", has_text=start).first
-    editor.click()
-    page.keyboard.press("ControlOrMeta+a")
+    editor.press("ControlOrMeta+a")
     page.keyboard.insert_text(source)
 
 
@@ -112,9 +114,10 @@ def labsupport(*words):
 
 @needs_masters
 @pytest.mark.skipif(not os.environ.get("EVERY_PAGE"), reason="`make test-cells` runs it")
-@pytest.mark.parametrize("row", range(4))
-def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, row):
-    page, master = launch(reader, "assignments", row), load_master(f"hw{row + 1}", MASTERS)
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_an_assignment_is_solved_checked_downloaded_and_graded(reader, tmp_path, name):
+    page = launch(reader, "assignments", ASSIGNMENTS.index(name))
+    master = load_master(name, MASTERS)
     marks = solve_and_grade(page, master, tmp_path)
     assert sum(float(marks[task.name]) for task in master.tasks) == 20
 
@@ -124,7 +127,10 @@ def test_a_whole_class_notebook_is_uploaded_and_draws_its_students_numbers(reade
     secret, roster = ["--secret", "a phrase"], tmp_path / "roster.csv"
     roster.write_text("id,name\n0042,Ann Lee\n")
     labsupport("assign", "hw1", "--whole-class", "--out", tmp_path, *secret)
-    page, master = launch(reader, "assignments"), load_master("hw1", MASTERS)
+    page, master = reader.page, load_master("hw1", MASTERS)
+    page.goto(f"{reader.address}/lite/lab/index.html")  # another open notebook is another Python
+    page.locator(".jp-Launcher").wait_for()
+    page.add_style_tag(content=STILL)
     upload(page, tmp_path / "hw1.ipynb")
     retype(page, "Type your id", 'STUDENT_ID = "42"')
     marks = solve_and_grade(page, master, tmp_path, "--roster", roster, *secret)
@@ -156,14 +162,16 @@ def test_lab_b_runs_on_an_uploaded_table_which_is_sent_nowhere(reader, tmp_path)
 
 
 def test_a_revised_notebook_opens_and_the_work_on_the_old_one_is_kept(reader, hosted):
+    reader.page.context.route("**/pyodide.mjs", lambda route: None)  # no cell runs: never answered
+    row = ASSIGNMENTS.index("hw2")
     (current,) = (hosted / "lite" / "files").glob("hw2-*.ipynb")
-    page, earlier = launch(reader, "assignments", row=1), "hw2-bbbbbb.ipynb"
+    page, earlier = launch(reader, "assignments", row), "hw2-bbbbbb.ipynb"
     retype(page, "raise NotImplementedError", "my_work = 'kept'")
     page.wait_for_function(f"!{NOTEBOOK}.model.dirty")  # saved without being asked
     # What an earlier build leaves: a saved notebook under a name that the site no longer has.
     page.evaluate(f"{NOTEBOOK}.context.rename({earlier!r})")
 
-    launch(reader, "assignments", row=1)
+    launch(reader, "assignments", row)
     assert page.evaluate(f"{NOTEBOOK}.context.path") == current.name
     expect(page.locator(".jp-Notebook")).not_to_contain_text("my_work")
     reader.open("assignments")
