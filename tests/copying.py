@@ -22,7 +22,7 @@ def configure(folder, title=BOOK, author=AUTHORS, chapters="all"):
 
 def copy_project(folder):
     """The whole book under its own title, without the masters."""
-    for name in ("labsupport", "labstaff", "tools", "book", "notebooks"):
+    for name in ("labsupport", "labstaff", "tools", "book", "lectures", "notebooks"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("_toc.yml", "README.md", "CITATION.cff", "pyproject.toml", "LICENSE"):
         shutil.copy(ROOT / name, folder)

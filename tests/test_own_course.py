@@ -157,6 +157,11 @@ def test_chapters_one_to_eight_build_under_another_title(site, tmp_path):
         assert soup.title.text.endswith(TITLE) and soup.select_one(".logo__title").text == TITLE
         assert AUTHOR in soup.select_one(".component-author").text
         assert not soup.find("b", string="Risk") and "\n% " not in soup.article.text
+    assert python("-m", "tools.slides", "--part", "3", cwd=copy).returncode == 2
+    assert python("-m", "tools.slides", "--only", "07", cwd=copy).returncode == 0
+    deck = BeautifulSoup((copy / "_build/slides/07-rademacher.html").read_bytes(), "lxml")
+    assert deck.select_one(".course").text == TITLE and AUTHOR in deck.select_one(".cover").text
+    assert "Chapter 24 of the full book" in deck.text
     lite = json.loads((built / "lite" / "jupyter-lite.json").read_text(encoding="utf-8"))
     assert lite["jupyter-config-data"]["appName"] == TITLE
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tools import executed, typesetting
-from tools.pages import ROOT, Page, course_title, parts
+from tools.pages import ROOT, Page, course, parts
 from tools.slides import _outline, _powerpoint, _reveal
 from tools.slides._chapter import Chapter
 from tools.slides._pieces import Deck
@@ -17,8 +17,8 @@ __all__ = ["PARTS", "build"]
 PARTS = tuple(parts())
 LECTURES = ROOT / "lectures"
 TIMEOUT = 900  # seconds for a cell
-CREDIT = (
-    "From Why Models Generalize, under CC BY-SA 4.0. Parts I to IV follow P. Lemberger, "
+SOURCES = (
+    "The book's Parts I to IV follow P. Lemberger, "
     "On Generalization and Regularization in Deep Learning (2017), and F. Rossi, "
     "Regularization and Capacity Control (2018)."
 )
@@ -34,7 +34,9 @@ def _deck(title: str, chapters: Sequence[Page]) -> Deck:
         _outline.read(path, Chapter(page, executed.cells(cache, page)))
         for page, path in sources.items()
     ]
-    return Deck(course_title(), title, CREDIT, lectures)
+    origin = f", {course().origin.replace('*', '')}" * course().adapted
+    credit = f"By {course().author}{origin}, under CC BY-SA 4.0. {SOURCES}"
+    return Deck(course().title, title, credit, lectures)
 
 
 def _write(title: str, chapters: Sequence[Page], stem: Path) -> Path:

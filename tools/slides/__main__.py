@@ -18,6 +18,9 @@ try:
         written = [build_chapter(find(arguments.only), arguments.out)]
     else:
         written = [build(n, arguments.out) for n in ([arguments.part] if arguments.part else PARTS)]
+    for old in arguments.out.glob("part[1-9].html"):
+        if int(old.stem[-1]) not in PARTS:
+            print(f"{old} is left from an earlier build: this course no longer has that part.")
 except (ValueError, OSError) as error:
     sys.exit(str(error))
 for path in written:

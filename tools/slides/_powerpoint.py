@@ -12,7 +12,8 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from tools.slides import _runs
-from tools.slides._flow import READER, Box, Flow, add_picture, place, write
+from tools.slides._flow import Flow
+from tools.slides._items import READER, Box, add_picture, place, write
 from tools.slides._pieces import Deck, Live, Picture, Slide, Text, Try
 
 ACCENT = "0B62A4"
@@ -129,7 +130,7 @@ def _number(slide: Any) -> None:
 def save(deck: Deck, path: Path) -> None:
     presentation, layouts = _template()
     about = presentation.core_properties
-    about.title, about.comments = f"{deck.course}: {deck.title}"[:255], deck.credit
+    about.title, about.comments = f"{deck.course}: {deck.title}"[:255], deck.credit[:255]
     about.author = about.last_modified_by = deck.course[:255]
     cover = presentation.slides.add_slide(layouts[COVER])
     cover.shapes.title.text = deck.title
