@@ -15,6 +15,7 @@ from tools.pages import Page, whole_book
 
 EQUATION = re.compile(r"\$\$((?:(?!\$\$).)*)\$\$(?: *\(([\w:-]+)\))?", re.DOTALL)
 TARGET = re.compile(r"^\(([\w:-]+)\)=\n+(?:#+ (.*)\n)?", re.MULTILINE)
+_FENCES = MarkdownIt().use(colon_fence_plugin).disable("inline")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def blocks(text: str) -> Iterator[Block]:
     """The top-level blocks of a page or of a directive's body."""
     text = re.sub(r"\A---\n.*?\n---\n", "", text, flags=re.DOTALL) + "\n"
     lines, done = text.splitlines(keepends=True), 0
-    for token in MarkdownIt().use(colon_fence_plugin).parse(text):
+    for token in _FENCES.parse(text):
         if token.type in ("fence", "colon_fence") and token.level == 0 and token.map:
             start, end = token.map
             yield Block("prose", "".join(lines[done:start]))
