@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup, escape
@@ -48,6 +49,8 @@ def _mathml(latex: str, display: str) -> str:
         for element in root.iter():
             element.attrib = {k: v for k, v in element.attrib.items() if _LAYOUT.fullmatch(k)}
             text = element.text or ""  # the converter leaves character references unresolved
+            if text.startswith("\\") and (code := convert_symbol(text)):  # a bracket after \big
+                text = f"&#x{code};"
             element.text = re.sub(r"&#x\w+;", lambda found: html.unescape(found[0]), text)
         markup = tostring(root, encoding="unicode", method="html")
     except Exception:  # the converter has errors of its own for each kind of bad formula

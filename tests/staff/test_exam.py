@@ -275,3 +275,8 @@ def test_the_secret_texts_are_the_long_stretches_between_marks(masters):
 def test_bars_and_thousands_are_set_close():
     page = prose(r"$E|T| = 1{,}200, (3, 4)$ and a|b")
     assert re.findall(r'rspace="0">(.)', page) == ["|", "|", ","] and "a|b" in page
+
+
+def test_enlarged_brackets_are_brackets():
+    page = prose(r"$\Bigl\{ \bigl\lvert \big\| \bigl\langle x$")
+    assert re.sub(r"<[^>]*>|\s", "", page) == "{|‖⟨x"
