@@ -119,11 +119,11 @@ def budget_between_two_sizes(rng):
 
     return Calculation(
         text=r"""
-        There are <<strong>> Gaussian features of variance <<top * low>>, and <<weak>> of variance
-        1. The $n = <<n>>$ targets are pure noise, of variance 1. The fit of least norm learns about
-        a share $a_j = s_j/(s_j + \theta)$ of a feature of variance $s_j$. Its risk is then about
-        $1/(1 - \frac1n \sum_j a_j^2)$. Find the threshold $\theta$ from what the shares must add up
-        to, and give this approximate risk.
+        There are <<strong>> Gaussian features of variance <<top * low>>, and <<weak>> of unit
+        variance. The $n = <<n>>$ targets are noise of variance 1. The fit of least norm learns
+        about a share $a_j = s_j/(s_j + \theta)$ of a feature of variance $s_j$. Its risk is then
+        about $1/(1 - \frac1n \sum_j a_j^2)$. Find the threshold $\theta$ from what the shares must
+        add up to, and give this approximate risk.
         """,
         answer=answer,
         decimals=2,
