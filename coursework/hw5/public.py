@@ -117,7 +117,7 @@ def check_wave_kernel(answer, rng):
 
 
 def check_averaged_excess(answer):
-    assert 0 < answer < 10, "The excess risk is positive, and predicting zero has an excess of 1."
+    assert 0 < answer < 10, "The excess risk is positive, and for these numbers it is below 10."
 
 
 def check_attacked_risk(answer, rng):
