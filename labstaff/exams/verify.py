@@ -50,6 +50,8 @@ def _typesetting(text: str) -> Iterator[str]:
         yield f"cannot typeset (or is indented as code): {html.unescape(failed[1])}"
     elif left := re.search(r"\\[^<\s]*|\$|&lt;&lt;|&gt;&gt;", page):
         yield f"{html.unescape(left[0])} is left as typed in {text[:50]!r}"
+    if re.search(r"<ol>\s*<li>(?:(?!<li>).)*</ol>", page, re.S):
+        yield f"a line that starts with a number and a stop may become a list in {text[:50]!r}"
     if len(re.findall(r"(?<!\\)\{", plain)) != len(re.findall(r"(?<!\\)\}", plain)):
         yield f"the braces do not match in {text[:50]!r}"
 

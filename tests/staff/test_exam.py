@@ -243,6 +243,7 @@ def test_the_sound_bank_and_the_manual_s_example_pass_verification(run, masters)
         (r'r"Write', '"Write', "share", "control character"),
         ("$0 < 1$", "$0^1^2$", "share", "cannot typeset"),
         ("$0 < 1$", r"\(0\)", "share", "between dollars"),
+        ("They are equal.", r"Their ratio is\n1. Indeed.", "larger", "become a list"),
         ("<<whole>>", "<<hole>>", "share", "<<hole>>"),
         ("if a < b else", "if a > b else", "larger", "finds these true"),
         ('"equal": a == b', '"equal": True', "larger", "finds these true"),
