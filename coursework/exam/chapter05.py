@@ -278,9 +278,9 @@ def paired_comparison_with_the_best(rng):
 
         If $h$ does at least as well as $h^*$ on the sample, their average is at most 0, and so is
         below its mean by at least $<<lead>>$. With $b - a = 2$, this has probability at most
-        $\exp(-2n/(4 \times <<1 / lead>>^2)) = e^{-n/<<1 / factor>>}$. Add this over the <<M - 1>> other
-        members. The union bound needs no independence between classifiers, and nor did we need the
-        two losses on one example to be independent.
+        $\exp(-2n/(4 \times <<1 / lead>>^2)) = e^{-n/<<1 / factor>>}$. Add this over the
+        <<M - 1>> other members. The union bound needs no independence between classifiers, and nor
+        did we need the two losses on one example to be independent.
         """,
         points=5,
         scheme=[
