@@ -58,7 +58,9 @@ def fill(text: str, values: Mapping[str, Any]) -> str:
     >>> print(fill(r"$\sqrt{<<2 * n:,>>}$ is not <<x:.2f>>", {"n": 600, "x": 0.125}))
     $\sqrt{1{,}200}$ is not 0.13
     """
-    text, names = cleandoc(text), dict(values)
+    # A value that began a line and ended a sentence would be read as the number of a list.
+    text = re.sub(r"(?<=\S)\n *(?=<<(?:(?!>>).)*>>[.)])", " ", cleandoc(text))
+    names = dict(values)
 
     def value(mark: re.Match[str]) -> str:
         in_formula = len(re.findall(r"(?<!\\)\$\$?", text[: mark.start()])) % 2 == 1
