@@ -179,9 +179,10 @@ def is_the_goal_within_the_class(rng):
 
     return Concept(
         text=r"""
-        A problem has Bayes risk <<bayes>>. Averaged over samples of one size, empirical risk
-        minimization over a class $\mathcal H$ has training error <<train>> and risk <<risk>>. You
-        need a predictor whose risk is at most <<goal>>. What do these numbers establish?
+        A problem has Bayes risk <<bayes>>. Averaged over its samples of one size, empirical risk
+        minimization over a fixed class $\mathcal H$ has training error <<train>> and risk <<risk>>.
+        You need a predictor whose risk is at most <<goal>>. What is the most that these numbers
+        establish?
         """,
         choices={
             "inside": (
@@ -199,7 +200,7 @@ def is_the_goal_within_the_class(rng):
                 "This holds just when the goal is below the Bayes risk, <<bayes>>.",
             ),
             "open": (
-                r"Some predictor is good enough, but $\mathcal H$ may or may not hold one.",
+                r"Some predictor is good enough, but for $\mathcal H$ we cannot tell.",
                 """The least risk in the class lies between <<train>> and <<risk>>, so the matter
                 is open only for a goal in that range.""",
             ),
@@ -230,8 +231,8 @@ def four_ways_to_keep_score(rng):
     return Concept(
         text=r"""
         A classifier is fixed, and then tested on <<n>> independent examples from the distribution
-        of interest. Each has a 0-1 loss. Which report is an unbiased estimate of the risk,
-        whatever the risk is?
+        of interest. The loss is 1 for a mistake, and otherwise 0. Which report is an unbiased
+        estimate of the risk, whatever the risk is?
         """,
         choices={
             "repeated": (

@@ -153,13 +153,14 @@ def second_feature_enters_the_lasso(rng):
 @question
 def penalty_after_a_change_of_units(rng):
     k, lam = rng.choice([2, 4, 5, 10]), rng.choice([0.2, 0.4, 2])
-    method, changed = rng.choice(["Ridge", "The lasso"]), rng.choice(["feature", "target"])
+    method = rng.choice(["Ridge", "The lasso"])
+    changed = rng.choice(["target", "target", "feature and every target"])
     powers = {"smaller": -1, "same": 0, "linear": 1, "square": 2}
     ridge = method == "Ridge"
-    answer = "linear" if not ridge else "square" if changed == "feature" else "same"
+    answer = "square" if changed != "target" else "same" if ridge else "linear"
     size = r"\lVert w \rVert_2^2" if ridge else r"\lVert w \rVert_1"
-    if changed == "feature":
-        working = f"The error is unchanged, and the size is divided by {k**2 if ridge else k}."
+    if changed != "target":
+        working = f"The error is multiplied by {k**2}, and the weights are unchanged."
     else:
         working = f"The error is multiplied by {k**2}, and the size by {k**2 if ridge else k}."
 
@@ -172,7 +173,7 @@ def penalty_after_a_change_of_units(rng):
                 return Z @ ridge_weights(Z, y, lam)
             return Z @ lasso_weights(Z.T @ Z / 10, Z.T @ y / 10, lam)
 
-        a, b = (k, 1) if changed == "feature" else (1, k)
+        a, b = (1, k) if changed == "target" else (k, k)
         return {
             name: np.allclose(fitted(a * Z, b * y, lam * k**power), b * fitted(Z, y, lam))
             for name, power in powers.items()
@@ -200,12 +201,12 @@ def penalty_after_a_change_of_units(rng):
 
 @question
 def a_possible_fit_at_a_higher_price(rng):
-    low, saved = rng.choice([2, 3, 4]), rng.choice([2, 3])
+    low, saved = rng.choice([2, 3, 4]), rng.sample([2, 3, 4], 3)
     high, error, size = low + rng.choice([2, 4]), rng.integer(10, 20), rng.integer(6, 9)
     fits = {
-        "between": (error + saved * (low + high) // 2, size - saved),
-        "cheap": (error + saved * (low - 1), size - saved),
-        "dear": (error + saved * (high + 1), size - saved),
+        "between": (error + saved[0] * (low + high) // 2, size - saved[0]),
+        "cheap": (error + saved[1] * (low - 1), size - saved[1]),
+        "dear": (error + saved[2] * (high + 1), size - saved[2]),
         "larger": (error - 1, size + 1),
     }
 
