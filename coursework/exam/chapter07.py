@@ -22,42 +22,52 @@ def complexity(vectors):
     return (all_signs(n) @ np.transpose(vectors)).max(axis=1).mean() / n
 
 
-def mean_distance(k):
-    """The mean absolute value of a sum of k fair signs."""
-    return Fraction(sum(comb(k, j) * abs(k - 2 * j) for j in range(k + 1)), 2**k)
-
-
 @question
-def lookup_table(rng):
-    sizes = sorted(rng.integer(1, 4) for _ in range(3))
-    n = sum(sizes)
-    rng.require(5 <= n <= 10)
-    means = [mean_distance(k) for k in sizes]
-    answer = sum(means) / n
+def three_scores_on_three_points(rng):
+    table = np.array([[rng.integer(-2, 3) for _ in range(3)] for _ in range(3)])
+    rng.require(len(np.unique(table, axis=0)) == 3)
+    sums = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1]]) @ table.T
+    ranges = np.ptp(sums, axis=1)
+    answer = ranges.sum() / 24
+    with_absolute_value = np.abs(sums).max(axis=1).mean() / 3
+    rng.require(with_absolute_value > answer + 0.01)
 
     def check(sim):
-        return complexity(np.repeat(all_signs(3), sizes, axis=1))
+        return complexity(table)
 
     return Calculation(
         text=r"""
-        A sample of <<n>> customers has one feature, the region, which takes three values. The
-        regions hold <<sizes[0]>>, <<sizes[1]>> and <<sizes[2]>> of the customers. The class
-        $\mathcal H$ contains every function from regions to $\{-1, +1\}$. Find its empirical
-        Rademacher complexity on this sample,
-        $\mathbb E_\sigma \max_{h \in \mathcal H} \frac1n \sum_i \sigma_i h(x_i)$.
+        A class holds three real functions, with these values on a sample of three points.
+
+        | Function | At $z_1$ | At $z_2$ | At $z_3$ |
+        |---|---|---|---|
+        | $u_1$ | $<<table[0, 0]>>$ | $<<table[0, 1]>>$ | $<<table[0, 2]>>$ |
+        | $u_2$ | $<<table[1, 0]>>$ | $<<table[1, 1]>>$ | $<<table[1, 2]>>$ |
+        | $u_3$ | $<<table[2, 0]>>$ | $<<table[2, 1]>>$ | $<<table[2, 2]>>$ |
+
+        Find its empirical Rademacher complexity on this sample,
+        $\mathbb E_\sigma \max_u \frac1n \sum_i \sigma_i u(z_i)$.
         """,
         answer=answer,
         decimals=3,
         solution=r"""
-        The regions are labelled separately, so the best member follows the majority of the signs
-        in each. A region of $k$ customers then contributes $|\sigma_1 + \dots + \sigma_k|$. Listing
-        the throws gives the means $<<means>>$ for $k = <<sizes>>$. Their sum is $<<sum(means)>>$,
-        and division by $n = <<n>>$ gives <<answer:.3f>>.
+        Reversing a throw negates every sum. So the best sums of a throw and of its opposite add up
+        to the largest sum minus the smallest, and four throws are enough.
+
+        | Throw | The three sums | Largest minus smallest |
+        |---|---|---|
+        | $+, +, +$ | $<<sums[0]>>$ | <<ranges[0]>> |
+        | $+, +, -$ | $<<sums[1]>>$ | <<ranges[1]>> |
+        | $+, -, +$ | $<<sums[2]>>$ | <<ranges[2]>> |
+        | $+, -, -$ | $<<sums[3]>>$ | <<ranges[3]>> |
+
+        The eight best sums add up to <<ranges.sum()>>. Divide by the 8 throws and by $n = 3$, to
+        get <<answer:.3f>>.
         """,
         wrong=[
-            (1, "The class shatters the regions, but must treat a region's customers alike."),
-            ((1 + answer) / 2, "This is the share of signs matched. Subtract the share missed."),
-            (sum(means), "The sum of the contributions must be divided by $n$."),
+            (0, "This is the largest of the means. The function is chosen after the throw."),
+            (with_absolute_value, "The definition has no absolute value."),
+            (3 * answer, "Each sum must be divided by $n$."),
         ],
         check=check,
         values=locals(),
@@ -151,95 +161,105 @@ def rescaled_scores(rng):
 
 
 @question
-def two_pairs(rng):
-    n = rng.integer(7, 10)
-    p, q = rng.sample(range(1, 7), 2)
-    means = mean_distance(p), mean_distance(q)
-    answer = "equal" if means[0] == means[1] else "first" if p > q else "second"
-    working = f"Here the complexities are {means[0] / n} and {means[1] / n}."
+def reported_fit_to_coin_flips(rng):
+    M, n = rng.choice([50, 200, 1000, 5000]), rng.choice([50, 100, 200, 400])
+    error = rng.choice([0.2, 0.25, 0.3, 0.35, 0.4, 0.45])
+    reached, ceiling = 1 - 2 * error, sqrt(2 * log(M) / n)
+    rng.require(not 0.7 * ceiling < reached < 1.15 * ceiling)
+    working = (
+        f"The method's mean correlation is {reached:.1f}, and Massart's lemma limits the "
+        f"complexity to {ceiling:.3f}."
+    )
 
     def check(sim):
-        f = sim.choice([-1, 1], n)
-        first, second = (complexity([f, np.r_[-f[:k], f[k:]]]) for k in (p, q))
+        # The chances that one labeling matches more than 0, 1, … signs give the best of M: exactly
+        # for labelings made by coins, and at most for any, by the union bound.
+        tails = 1 - np.cumsum([comb(n, k) / 2**n for k in range(n)])
+        by_coins = 2 * np.sum(1 - (1 - tails) ** M) / n - 1
+        at_most = 2 * np.minimum(1, M * tails).sum() / n - 1
+        possible = by_coins > reached  # a method that sometimes skips its search then has this mean
         return {
-            "first": first > second + 1e-9,
-            "second": second > first + 1e-9,
-            "equal": abs(first - second) <= 1e-9,
-            "unknown": not np.isclose(
-                first, complexity([np.ones(n), np.sign(np.arange(n) - p + 0.5)])
-            ),
+            "impossible": at_most < reached,
+            "lower": possible,
+            "exact": possible and np.isclose(by_coins, reached),
+            "upper": possible and by_coins <= reached,
         }
 
     return Concept(
         text=r"""
-        Two classes each hold two classifiers with values $\pm 1$. On a sample of <<n>> points, the
-        members of $\mathcal G$ disagree at exactly <<p>> of the points, and the members of
-        $\mathcal H$ at exactly <<q>>. Which class has the larger empirical Rademacher complexity?
-        Calculate before you answer.
+        A method always returns a member of a fixed class of <<M:,>> classifiers with values
+        $\pm 1$. A colleague runs it on <<n>> fixed inputs, labelled by fair coins, and claims that
+        its training error has a mean of exactly <<error>> over all throws of the coins. Could that
+        be true, and if so, what follows for the empirical Rademacher complexity of the class?
         """,
         choices={
-            "first": (
-                r"$\mathcal G$.",
-                r"""A pair that disagrees at $k$ points has complexity
-                $\mathbb E |\sigma_1 + \dots + \sigma_k| / n$. <<working>>""",
+            "impossible": (
+                "It cannot be true, whatever the method, the class and the inputs.",
+                "That is so if the correlation exceeds Massart's bound. <<working>>",
             ),
-            "second": (
-                r"$\mathcal H$.",
-                r"""Only the $k$ points of disagreement offer a choice, and they contribute
-                $\mathbb E |\sigma_1 + \dots + \sigma_k| / n$. <<working>>""",
+            "lower": (
+                "It could be true, and the complexity must then be at least <<reached:.1f>>.",
+                """No method beats the supremum, so its mean correlation is at most the complexity.
+                Unrelated labelings come near Massart's bound, and no class passes it.
+                <<working>>""",
             ),
-            "equal": (
-                "Neither: the two are equal.",
-                r"""The number of labelings does not settle it. With $k$ disagreements the value is
-                $\mathbb E |\sigma_1 + \dots + \sigma_k| / n$, which is the same for an odd $k$ and
-                for $k + 1$, and otherwise grows with $k$. <<working>>""",
+            "exact": (
+                "It could be true, and the complexity must then be exactly <<reached:.1f>>.",
+                "The method need not find the member with the fewest errors. <<working>>",
             ),
-            "unknown": (
-                "It depends on the labels that the classifiers give, and on where they disagree.",
-                "The signs are symmetric and exchangeable, so only the number of places counts.",
+            "upper": (
+                "It could be true, and the complexity must then be at most <<reached:.1f>>.",
+                "A fitted member bounds the supremum from below, and not from above. <<working>>",
             ),
         },
-        answer=answer,
+        answer="impossible" if reached > ceiling else "lower",
         check=check,
         values=locals(),
     )
 
 
 @question
-def repeated_points(rng):
-    d, copies = rng.integer(2, 5), rng.choice([2, 3, 4])
-    rng.require(d * copies <= 12)
-    n = d * copies
-    bound = mean_distance(copies) / copies
+def shattered_part_of_a_sample(rng):
+    d, n = rng.integer(2, 4), rng.integer(6, 9)
+    bound = Fraction(d, n)
 
     def check(sim):
-        labelings = np.repeat(all_signs(d), copies, axis=1)
-        return np.isclose(complexity(labelings), float(bound)) and bound <= 1 / sqrt(copies)
+        free = all_signs(d)
+        anything = np.c_[free, sim.choice([-1, 1], (2**d, n - d))]
+        constant = np.c_[free, np.ones((2**d, n - d))]
+        return complexity(anything) >= d / n - 1e-12 and np.isclose(complexity(constant), d / n)
 
     return Proof(
         text=r"""
-        A class $\mathcal H$ of classifiers with values $\pm 1$ shatters <<d>> points. The sample
-        $S$ consists of <<copies>> copies of each of them, so that $n = <<n>>$. Prove from the
-        definition that $\widehat{\mathrm{Rad}}_S(\mathcal H) = <<bound>>$. Then show that with $k$
-        copies of each point the complexity is at most $1/\sqrt k$.
+        A sample $S$ has <<n>> distinct points. A class $\mathcal H$ of classifiers with values
+        $\pm 1$ shatters the first <<d>> of them, and you know nothing else about it. Prove from the
+        definition that $\widehat{\mathrm{Rad}}_S(\mathcal H) \ge <<bound>>$. Then show that no
+        larger lower bound follows from these facts.
         """,
         solution=r"""
-        Let $T_j$ be the sum of the signs on the $k$ copies of the point $x_j$. A classifier treats
-        copies alike, so its correlation is $\frac1n \sum_j h(x_j) T_j \le \frac1n \sum_j |T_j|$.
-        The points are shattered, so some member has $h(x_j) T_j = |T_j|$ for every $j$, and attains
-        this value. The $T_j$ have one law, so the complexity is $\mathbb E |T_1| / k$.
+        For each of the <<2**d>> patterns of the first <<d>> signs, fix one member that matches it.
+        Call the member for the pattern thrown $g$. The supremum is at least the correlation of $g$,
+        which is
 
-        For $k = <<copies>>$, the <<2**copies>> throws give
-        $\mathbb E |T_1| = <<bound * copies>>$, and the complexity is $<<bound>>$. For any $k$,
-        Jensen's inequality gives $\mathbb E |T_1| \le \sqrt{\mathbb E T_1^2} = \sqrt k$, since
-        the signs are independent with mean 0 and variance 1.
+        $$
+        \frac{1}{<<n>>} \Big(<<d>> + \sum_{i > <<d>>} \sigma_i\, g(x_i)\Big).
+        $$
+
+        Since $g$ depends only on the first <<d>> signs, each later $\sigma_i$ is independent of
+        $g(x_i)$, and their product has mean zero. So the complexity is at least $<<bound>>$.
+
+        Now let the class give every labeling to the first <<d>> points, and $+1$ to all the others.
+        Then $g$ attains the supremum on every throw, and the complexity is exactly $<<bound>>$.
         """,
         points=5,
         scheme=[
-            (1, "Groups the sum by point, and bounds it by the sum of the $|T_j|$."),
-            (1, "Uses shattering to show that the bound is attained for every throw."),
-            (1, r"Finds $\mathbb E |T_1| = <<bound * copies>>$, and divides correctly."),
-            (2, r"Shows $\mathbb E T_1^2 = k$ (1 point), and applies Jensen's inequality (1)."),
+            (1, "Bounds the supremum below by a member that matches the first <<d>> signs."),
+            (
+                2,
+                """Chooses that member without looking at the other signs (1 point), and deduces
+                from independence that the other terms have mean zero (1).""",
+            ),
+            (2, "Gives a class that attains the bound (1 point), and shows that it does (1)."),
         ],
         check=check,
         values=locals(),

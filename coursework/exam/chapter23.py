@@ -221,8 +221,9 @@ def margin_that_shrinks_as_a_power(rng):
         A fixed finite class contains the true rule. For each sample size $n$, the labels are
         flipped independently with probability $(1 - \mu)/2$, where
         $\mu = n^{-<<a.numerator>>/<<a.denominator>>}$. Consider three bounds on ERM's excess risk:
-        the slow bound, the fast bound, and the largest excess risk that any classifier can have.
-        At a fixed confidence, what is the order of the best of the three, as $n$ grows?
+        the slow bound from Hoeffding's inequality, the fast bound from Bernstein's, and the largest
+        excess risk that any classifier can have. At a fixed confidence, what is the order of the
+        smallest of the three, as $n$ grows?
         """,
         choices={
             "fast": ("<<shown['fast']>>", r"This is the fast bound, $1/(\mu n)$. <<working>>"),

@@ -262,8 +262,8 @@ def covers_of_a_repeated_sample(rng):
             ),
             "nothing": (
                 "The covering numbers and the bound stay the same, as no new point was added.",
-                r"""The bound has the factor $1/\sqrt n$. It is a bound on the risk that would be
-                invalid here, since the copies are not independent examples.""",
+                r"""The bound has the factor $1/\sqrt n$, and holds on any points, repeated or not.
+                Only the step from the complexity to the risk needs independent examples.""",
             ),
             "copies": (
                 "The covering numbers stay the same, and the bound is divided by <<copies>>.",
