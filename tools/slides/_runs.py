@@ -16,6 +16,7 @@ from lxml import html
 from tools.typesetting import typeset
 
 WORDS, FORMULAS, CODE = "Arial", "Times New Roman", "Courier New"
+ACCENTED = "Calibri"  # it and its stand-ins lift a hat clear of a capital or a Greek letter
 SPACED = set("=≠<>≤≥≈∼≍≪≫∈∉⊂⊆→↦⇒⇔⟹⟺∝+−±×⋅∪∩∖∣∘≡")
 ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0304", "˙": "\u0307"}
 ALPHABETS = {"script": "SCRIPT", "double-struck": "DOUBLE-STRUCK"}
@@ -80,13 +81,15 @@ def _bracketed(node: Any, style: Run, whole: str) -> list[Run]:
     return [replace(style, text="("), *runs, replace(style, text=")")]
 
 
-ATOM = r"√?(\d+(\.\d+)?|.[\u0300-\u036f]?|\([^()]*\)|\|[^|]*\||‖[^‖]*‖)"
+ATOM = r"√?(\d+(\.\d+)?|.[\u0300-\u036f*]?|\([^()]*\)|\|[^|]*\||‖[^‖]*‖)"
 PRODUCT = r"−?([^+−±/()]|\([^()]*\))*"
 
 
 def _script(node: Any, style: Run, shift: int) -> list[Run]:
     if node.text_content() in ("′", "″"):
         return _math(node, style)
+    if node.text_content() == "∗" and shift > 0:
+        return [replace(style, text="*")]  # raised already
     if not style.shift:
         return _math(node, replace(style, shift=shift))
     plain = _text(_math(node, style))  # there is no second level, but Unicode has small digits
@@ -133,7 +136,8 @@ def _math(node: Any, style: Run) -> list[Run]:
     if node.tag == "mover" and (accent := ACCENTS.get(parts[1].text_content())):
         first, *rest = _math(parts[0], style)
         middle = (len(first.text) + 1) // 2
-        return [replace(first, text=first.text[:middle] + accent + first.text[middle:]), *rest]
+        text = unicodedata.normalize("NFC", first.text[:middle] + accent + first.text[middle:])
+        return [replace(first, text=text, font=ACCENTED if accent in text else first.font), *rest]
     shifts = {"msub": [-1], "msup": [1], "msubsup": [-1, 1]}
     shifts |= {"munder": [-1], "mover": [1], "munderover": [-1, 1]}
     if node.tag in shifts:
