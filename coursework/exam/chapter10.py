@@ -232,13 +232,19 @@ def shares_for_endless_classes(rng):
 @question
 def srm_with_an_inexact_search(rng):
     a, slack = rng.choice([3, 4, 5]), rng.choice([0.01, 0.02, 0.05])
+    worst = (a + 1) / 10 + slack
 
     def check(sim):
         risk, p = sim.uniform(0.2, 0.5, (500, 5)), sim.uniform(0, 0.1, (500, 5))
         score = risk + p * sim.choice([-1, 1], p.shape) + a * p
         allowed = score <= score.min(axis=1, keepdims=True) + slack
         promise = (risk + (a + 1) * p).min(axis=1, keepdims=True) + slack
-        return np.all((risk + (a - 1) * p <= promise + 1e-12)[allowed])
+        risks, errors, penalties = np.array([[0, worst], [0.1, worst], [0.1, 0]])  # the example
+        return (
+            np.all((risk <= promise + 1e-12)[allowed])
+            and np.all(np.abs(risks - errors) <= penalties)
+            and np.isclose(np.diff(errors + a * penalties)[0], slack)
+        )
 
     return Proof(
         text=r"""
@@ -251,32 +257,33 @@ def srm_with_an_inexact_search(rng):
         R(\hat h) \le R(h) + <<a + 1>>\, p(h) + <<slack>>.
         $$
 
-        Then suppose that some $h^*$ in $\mathcal H$ has the Bayes risk. Give an upper bound on
-        $p(\hat h)$ in terms of $p(h^*)$, and prove it.
+        Then show that these assumptions allow equality with $p(h) > 0$: give the risks, training
+        errors and penalties of a set of two classifiers, $h$ and $\hat h$.
         """,
         solution=r"""
-        The assumption on the gaps gives $R(\hat h) \le \hat R_S(\hat h) + p(\hat h)$. Add
-        $<<a - 1>>\, p(\hat h)$ to both sides, use the search, and then bound the gap of $h$ in
-        the other direction:
+        The assumption on the gaps gives $R(\hat h) \le \hat R_S(\hat h) + p(\hat h)$, which is at
+        most the score, as $p \ge 0$. Use the search, and then bound the gap of $h$ in the other
+        direction:
 
         $$
         \begin{aligned}
-        R(\hat h) + <<a - 1>>\, p(\hat h) &\le \hat R_S(\hat h) + <<a>>\, p(\hat h) \\
+        R(\hat h) &\le \hat R_S(\hat h) + <<a>>\, p(\hat h) \\
         &\le \hat R_S(h) + <<a>>\, p(h) + <<slack>> \\
         &\le R(h) + <<a + 1>>\, p(h) + <<slack>>.
         \end{aligned}
         $$
 
-        Dropping the term in $p(\hat h)$, which is not negative, gives the first claim. For the
-        second, keep it and put $h = h^*$. As $R(\hat h) \ge R(h^*)$, we get
-        $p(\hat h) \le (<<a + 1>>\, p(h^*) + <<slack>>)/<<a - 1>>$.
+        For equality, every step must be exact. Let $h$ have risk 0, training error 0.1 and penalty
+        0.1, so that its score is <<(a + 1) / 10>>. Let $\hat h$ have penalty 0, and risk and
+        training error <<worst>>. Both gaps are allowed, the search may return $\hat h$, and both
+        sides are <<worst>>.
         """,
         points=5,
         scheme=[
             (1, r"Bounds the risk of $\hat h$ by its score."),
             (1, "Compares the two scores, with the slack of the search."),
             (1, "Bounds the training error of $h$ by its risk plus its penalty."),
-            (2, r"Keeps the spare multiple of $p(\hat h)$ (1), and uses the Bayes risk (1)."),
+            (2, "An example with equality (1), checked against the gaps and the search (1)."),
         ],
         check=check,
         values=locals(),
