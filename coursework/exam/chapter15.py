@@ -185,7 +185,7 @@ def rate_and_one_residual(rng):
 def least_norm_after_a_change(rng):
     n = rng.integer(4, 8)
     p = n + rng.integer(3, 9)
-    what, sign = rng.choice([("feature", 1), ("feature", -1), ("example", 1), ("example", -1)])
+    what, sign = rng.choice([("feature", -1), ("example", 1), ("example", -1)])
     verb = "add" if sign > 0 else "remove"
     answer = "down" if (what == "feature") == (sign > 0) else "up"
 

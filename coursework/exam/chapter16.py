@@ -284,8 +284,8 @@ def mixture_of_listed_priors(rng):
         $$
 
         Give a case of equality with both sides finite. You then try <<K:,>> posteriors with each
-        prior, compute their training errors exactly, and keep the best pair. Is it enough to add
-        $\ln <<M>>$ to its divergence in the PAC-Bayes theorem? Explain.
+        prior, compute their training errors exactly, and keep the best pair $(\rho, \pi_j)$. Does
+        the PAC-Bayes bound still hold, with the right side above as its divergence? Explain.
         """,
         solution=r"""
         No probability is negative, so $\pi(h) \ge \pi_j(h)/<<M>>$. If $\rho$ draws some $h$ with
@@ -298,8 +298,9 @@ def mixture_of_listed_priors(rng):
         Multiply by $\rho(h)$ and add; the $\rho(h)$ add up to 1. For equality, let each prior sit
         on a different classifier, and take $\rho = \pi_j$.
 
-        It is enough to add $\ln <<M>>$. The average $\pi$ does not depend on the sample, so the
-        theorem applies to it, and covers all posteriors at once. Their number costs nothing.
+        The bound holds. The average $\pi$ does not depend on the sample, so the theorem applies to
+        it, and covers all posteriors at once. Their number costs nothing. By the inequality, we
+        have only enlarged the divergence from $\pi$, which keeps the bound true.
         """,
         points=5,
         scheme=[

@@ -197,54 +197,49 @@ def shared_step_on_a_quadratic(rng):
 
 @question
 def stability_in_new_units(rng):
-    scale, more = rng.choice([2, 3, 5]), rng.choice([4, 9, 16])
-    claims = {
-        "right": Fraction(scale**2, more),
-        "linear": Fraction(scale, more),
-        "root": Fraction(scale**2, round(sqrt(more))),
-        "blind": Fraction(1, more),
-    }
-    rng.require(len(set(claims.values())) == 4)
+    scale, more, keep = rng.choice([2, 3, 5]), rng.choice([4, 9, 16]), rng.choice([True, False])
+    powers = {"square": 2, "linear": 1, "none": 0, "inverse": -2}
+    claims = {name: Fraction(scale) ** power / more for name, power in powers.items()}
+    if keep:
+        action, working = r"keep $\lambda$", r"$\lambda$ stays"
+    else:
+        action = r"change $\lambda$ so that any one sample gets the same fitted scores as before"
+        working = rf"the weights are divided by {scale}, so $\lambda$ is multiplied by {scale**2}"
 
     def check(sim):
-        def change(x, n):
+        def change(x, n, lam):
             # One weight, where the bound is attained: one label turns the majority.
-            w = np.linspace(-0.02, 0.02, 4001)
+            w = np.linspace(-0.02, 0.02, 401)
             plus, minus = np.maximum(1 - x * w, 0), np.maximum(1 + x * w, 0)
             fits = []
             for k in (n // 2, n // 2 + 1):
-                curve = np.polyfit(w, (k * plus + (n - k) * minus) / n + 10 * w**2, 2)
+                curve = np.polyfit(w, (k * plus + (n - k) * minus) / n + lam * w**2, 2)
                 fits.append(-curve[1] / (2 * curve[0]))
             return abs(max(1 - x * fits[0], 0) - max(1 - x * fits[1], 0))
 
-        ratio = change(scale, 10 * more) / change(1, 10)
+        # The first fit is zero, so the change in the loss is the second fit's score.
+        before = change(1, 10, 10)
+        matching = (k for k in range(10, 300, 10) if np.isclose(change(scale, 10, k), before))
+        ratio = change(scale, 10 * more, 10 if keep else next(matching)) / before
         return {name: np.isclose(ratio, float(claim)) for name, claim in claims.items()}
 
     return Concept(
         text=r"""
-        A linear score is fitted by the mean hinge loss plus $\lambda \lVert w \rVert^2$. You
-        multiply every feature by <<scale>>, collect <<more>> times as many examples, and keep
-        $\lambda$. By what factor is the bound on its uniform stability multiplied?
+        A linear score is fitted by the mean hinge loss plus $\lambda \lVert w \rVert^2$. If the
+        loss is $L$-Lipschitz in $w$, its uniform stability is at most $L^2/(\lambda n)$. You
+        multiply every feature by <<scale>>, and <<action>>. You then collect <<more>> times as many
+        examples. By what factor is the bound multiplied in all?
         """,
         choices={
-            "right": (
-                "$<<claims['right']>>$",
-                r"The bound is $L^2/(\lambda n)$, and $L$ is the greatest length of the features.",
-            ),
-            "linear": (
-                "$<<claims['linear']>>$",
-                "This is for the movement of the weights. The loss is also more sensitive to them.",
-            ),
-            "root": (
-                "$<<claims['root']>>$",
-                "One example has a share $1/n$ of the objective. No square root enters.",
-            ),
-            "blind": (
-                "$<<claims['blind']>>$",
-                "The hinge has slope 1 in the score, but we need its slope in the weights.",
-            ),
+            name: (
+                f"$<<claims['{name}']>>$",
+                rf"""This needs $L^2/\lambda$ to be multiplied by $<<claims['{name}'] * more>>$.
+                Here $L$, the greatest length of the features, is multiplied by <<scale>>, and
+                <<working>>.""",
+            )
+            for name in claims
         },
-        answer="right",
+        answer="square" if keep else "none",
         check=check,
         values=locals(),
     )
