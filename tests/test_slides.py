@@ -211,6 +211,7 @@ def written(tex):
         (r"\frac1n \sum_i x", "(1/n)∑_{i}x"),
         (r"\sqrt{2 \ln M}/r", "√(2lnM)/r"),
         (r"\hat h^*", "ĥ*"),
+        (r"e^{d_j}", "e^{d}^{_}^{j}"),
         (r"e^{s^2}", "e^{s}^{²}"),
         (r"\binom nk", "(nchoosek)"),
         (r"\lVert w \rVert \ne 0", "‖w‖≠0"),

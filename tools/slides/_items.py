@@ -41,8 +41,8 @@ class Box(NamedTuple):
 
 @cache
 def _advance(character: str) -> float:
-    """In ems. Matplotlib's own font is everywhere, and a tenth wider than Arial."""
-    return 0.9 * float(_font().getlength(character)) / 100
+    """In ems. Matplotlib's own font is everywhere, and about a tenth wider than Arial."""
+    return 0.93 * float(_font().getlength(character)) / 100
 
 
 @cache

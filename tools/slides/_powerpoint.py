@@ -71,7 +71,8 @@ def _still(slide: Slide) -> Iterator[Slide]:
             yield replace(slide, title="Things to try in the explorer", steps=[[*tries]], minutes=0)
         return
     for number, step in enumerate(slide.steps[:-1], 1):
-        if any(isinstance(p, Text) and (p.kind == "option" or "?" in p.source) for p in step):
+        texts = [Text(slide.title)] * (number == 1) + [p for p in step if isinstance(p, Text)]
+        if any(text.kind == "option" or "?" in text.source for text in texts):
             yield replace(slide, steps=slide.steps[:number], minutes=0)
     yield slide
 

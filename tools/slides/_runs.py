@@ -66,9 +66,10 @@ def _symbol(node: Any, style: Run) -> Run:
         elif text in (",", ";", ":") and after is not None:
             text += FIXED
         elif not text and after is not None and not after.text_content().startswith(("(", "[")):
-            text = THIN  # after the name of a function
+            text = FIXED  # after the name of a function
     if len(text) > 1 and text.isalpha() and node.tag != "mtext" and not variant:
         text = text if _is_unary(node) else THIN + text
+        text += THIN * (_text_of(node.itersiblings())[:1].isalnum() and node.tag == "mi")
     italic = node.tag == "mi" and len(text) == 1 and text.isalpha() and not variant
     return replace(style, text=text, italic=italic, bold=style.bold or "bold" in variant)
 
@@ -96,8 +97,7 @@ def _script(node: Any, style: Run, shift: int) -> list[Run]:
     if plain.isdigit():
         digits = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹" if shift > 0 else "₀₁₂₃₄₅₆₇₈₉")
         return [replace(style, text=plain.translate(digits))]
-    mark = [replace(style, text="^")] if shift > 0 else []
-    return mark + _bracketed(node, style, ATOM)
+    return [replace(style, text="^" if shift > 0 else "_"), *_bracketed(node, style, ATOM)]
 
 
 def _stands_alone(fraction: Any) -> bool:
