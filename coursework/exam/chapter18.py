@@ -208,7 +208,7 @@ def one_more_signed_input(rng):
 
 @question
 def descent_after_a_change_of_units(rng):
-    a, b, c = rng.choice([1, 3, 7]), rng.choice([2, 4, 5]), rng.choice([2, 3, 10])
+    a, b, c = rng.choice([3, 7, 9]), rng.choice([2, 4, 5]), rng.choice([2, 3, 10])
     claims = {"same": b, "once": b * c, "twice": b * c * c, "inverse": Fraction(b, c)}
 
     def check(sim):

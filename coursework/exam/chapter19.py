@@ -176,10 +176,11 @@ def unit_moves_under_another_scaling(rng):
     return Concept(
         text=r"""
         A wide network has the score $k^{-a} \sum_{j=1}^k (-1)^j \max(w_j \cdot x, 0)$, with
-        $a = <<power>>$ and standard Gaussian starting weights. At each width $k$, the learning rate
-        is chosen so that the first step on one example removes half of the linearization's
-        residual. The width is multiplied by <<factor>>. What happens to the distance that a unit
-        which is on at that example moves in this step?
+        $a = <<power>>$. The $w_j$ start in equal pairs, each standard Gaussian, so that the score
+        starts at zero. At each width $k$, the learning rate is chosen so that the first step on one
+        example, with the target 1, removes half of the linearization's residual. The width is
+        multiplied by <<factor>>. What happens to the distance that a unit with $w_j \cdot x > 0$ at
+        that example moves in this step?
         """,
         choices={
             "shorter": (

@@ -71,9 +71,10 @@ def worth_of_a_tail_with_two_levels(rng):
     return Calculation(
         text=r"""
         After a few strong features, a spectrum has <<few>> features of variance
-        $<<ratio>>\varepsilon$, and then <<many:,>> of variance $\varepsilon$. In a perfect fit of
-        least norm, storing the noise in $m$ equal weak features costs about $\tau^2 n/m$. For
-        unequal ones, an effective rank of the tail takes the place of $m$. Find that rank for these
+        $<<ratio>>\varepsilon$, and then <<many:,>> of variance $\varepsilon$. In the perfect fit of
+        least norm to $n$ examples, storing noise of variance $\tau^2$ in $m$ equal weak features
+        adds about $\tau^2 n/m$ to the risk. For unequal ones, and a small enough $n$, one of the
+        tail's two effective ranks takes the place of $m$. Find that rank for these
         <<few + many:,>> features.
         """,
         answer=answer,

@@ -198,54 +198,59 @@ def ties_between_two_waves(rng):
 
 @question
 def what_a_bad_twin_sample_shows(rng):
-    risk, wrong = rng.choice([1, 2, 4]), rng.choice([30, 40, 60, 70])
+    risk, twin = rng.choice([(5, 40), (10, 60), (20, 70), (70, 20), (75, 30), (80, 40)])
+    gap, answer = abs(risk - twin), "better" if twin < risk else "worse"
+    shown = (
+        f"On $S'$ the member $\\hat h_S$ looks {answer} than it is, by {gap}%. The class is fixed, "
+        "so each supremum has the same distribution on $S$ as on $S'$."
+    )
+    capped = (
+        f"If the class holds only the method's results, every member has the risk {risk}%, and "
+        f"the supremum in the opposite direction is at most {min(risk, 100 - risk)}%."
+    )
 
     def check(sim):
-        # A case in point. The label is always +1, and an input is one of 10,000 sites. The mirror
-        # reflects the sites. A result errs on some of the mirror's, and on others to fill its risk.
-        sample = sim.choice(5000, 100, replace=False)  # a typical sample: no repeats or reflections
-        mirror, spare = 9999 - sample, np.setdiff1d(np.arange(5000), sample)
-        mistakes = np.zeros((2, 10_000))  # the results of training on the sample, and on its mirror
-        for row, twin in zip(mistakes, (mirror, sample), strict=True):
-            row[np.r_[twin[:wrong], spare[: 100 * risk - wrong]]] = 1
-        gaps = mistakes.sum(axis=1) / 100 - mistakes[:, sample].sum(axis=1)  # in percent
-        return {
-            "two_sided": abs(gaps).max() >= wrong - risk,
-            "one_sided": gaps.max() >= wrong - risk,
-            "own_gap": abs(gaps[0]) >= wrong - risk,
-            "nothing": abs(gaps).max() < wrong - risk,
-        }
+        # A case in point. An input is one of 1,000 sites, and the twin reflects the sites. A result
+        # errs on some of its sample, on some of the twin, and on others to fill its risk.
+        sample = sim.choice(500, 100, replace=False)  # a typical sample: no repeats or reflections
+        mirror = 999 - sample
+        spare = np.setdiff1d(np.arange(1000), np.r_[sample, mirror])
+        mistakes = np.zeros((2, 1000))  # the results of training on the sample, and on its twin
+        for row, own, other in zip(mistakes, (sample, mirror), (mirror, sample), strict=True):
+            row[np.r_[own[:risk], other[:twin], spare[: 9 * risk - twin]]] = 1
+        gaps = mistakes.sum(axis=1) / 10 - mistakes[:, sample].sum(axis=1)  # in percent
+        large = gaps.max() >= gap, -gaps.min() >= gap
+        cases = {"better": (1, 0), "worse": (0, 1), "both": (1, 1), "neither": (0, 0)}
+        return {name: large == case for name, case in cases.items()}
 
     return Concept(
         text=r"""
-        A method always returns a classifier $\hat h_S$ with no training mistakes and a risk of
-        <<risk>>%. From each sample $S$ one can construct a second, $S'$, which has the same
-        distribution as $S$ but depends on it. On $S'$, the error of $\hat h_S$ is always
-        <<wrong>>%. A fixed class $\mathcal H$ holds all the method's results. Which of these must
-        be at least <<wrong - risk>>%, with probability 1?
+        A method always returns a classifier $\hat h_S$ whose risk $R$ and training error
+        $\hat R_S$ are both <<risk>>%. From each sample $S$ one can construct a second, $S'$, which
+        has the same distribution as $S$ but depends on it. On $S'$, the error of $\hat h_S$ is
+        always <<twin>>%. A fixed class $\mathcal H$ holds all the method's results. Take the
+        suprema over $\mathcal H$ of $R(h) - \hat R_S(h)$ and of $\hat R_S(h) - R(h)$. Which must be
+        at least <<gap>>%, with probability 1?
         """,
         choices={
-            "two_sided": (
-                r"The supremum of $|R(h) - \hat R_S(h)|$ over $\mathcal H$.",
-                r"""On $S'$ the member $\hat h_S$ has such a gap. The class is fixed, so the
-                supremum has the same distribution on $S$ as on $S'$.""",
+            "better": (
+                r"Only that of $R(h) - \hat R_S(h)$.",
+                "This needs an error on $S'$ below the risk. <<shown>>",
             ),
-            "one_sided": (
-                r"The supremum of $R(h) - \hat R_S(h)$ over $\mathcal H$.",
-                r"""On $S'$ the classifier looks worse than it is, and not better. If $\mathcal H$
-                holds only the method's results, this supremum is at most <<risk>>%.""",
+            "worse": (
+                r"Only that of $\hat R_S(h) - R(h)$.",
+                "This needs an error on $S'$ above the risk. <<shown>>",
             ),
-            "own_gap": (
-                r"The method's own gap, $|R(\hat h_S) - \hat R_S(\hat h_S)|$.",
-                "That gap is <<risk>>%. The large one belongs to another member of the class.",
+            "both": (
+                "Both, since the two samples have the same distribution.",
+                "The second sample shows a gap in one direction only. <<capped>>",
             ),
-            "nothing": (
-                "None of these gaps, because the two samples are not independent.",
-                """Only the distribution of $S'$ is used. Were it independent of $S$, the mean error
-                on it would be the risk.""",
+            "neither": (
+                "Neither, since the method's own gap is zero.",
+                "The large gap on $S$ belongs to another member of the class. <<shown>>",
             ),
         },
-        answer="two_sided",
+        answer=answer,
         check=check,
         values=locals(),
     )
