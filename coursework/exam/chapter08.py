@@ -1,7 +1,7 @@
 """Chapter 8: generalization bounds."""
 
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import combinations_with_replacement, pairwise, product
 from math import comb, exp, log, sqrt
 
 import numpy as np
@@ -158,33 +158,37 @@ def one_blind_spot_each(rng):
 
 
 @question
-def influence_on_the_worst_gap(rng):
+def influence_on_ranked_gaps(rng):
     low, high = rng.choice([(1, 4), (1, 5), (2, 5), (2, 8), (1, 7)])
     n, M = rng.choice([20, 50, 100]), rng.choice([3, 4, 5])
+    spread = rng.choice([False, True])
+    quantity = "the largest gap minus the least" if spread else "the second largest gap"
     width = high - low
     claims = {"range": width / n, "top": high / n, "twice": 2 * width / n, "each": M * width / n}
 
     def check(sim):
-        largest = 0
-        for _ in range(40):  # two possible examples, so a sample is a count
-            losses = sim.choice([low, high, high, low, (low + high) / 2], (M, 2))
-            shares = np.arange(n + 1) / n
-            gaps = losses.mean(axis=1, keepdims=True) - losses @ [shares, 1 - shares]
-            largest = max(largest, np.abs(np.diff(gaps.max(axis=0))).max())
+        largest, shares = 0, np.arange(n + 1) / n  # two possible examples, so a sample is a count
+        for table in combinations_with_replacement(product([low, high], repeat=2), M):
+            losses = np.array(table)
+            gaps = np.sort(losses.mean(axis=1, keepdims=True) - losses @ [shares, 1 - shares], 0)
+            largest = max(
+                largest, np.abs(np.diff(gaps[-1] - gaps[0] if spread else gaps[-2])).max()
+            )
         return {name: np.isclose(largest, claim) for name, claim in claims.items()}
 
     return Concept(
         text=r"""
-        A fixed class has <<M>> predictors, whose losses lie in $[<<low>>, <<high>>]$. One of the
-        <<n>> examples in a sample is replaced by another. What is the largest change that this can
-        make in the worst gap, $\max_h (R(h) - \hat R_S(h))$?
+        A fixed class has <<M>> predictors, whose losses lie in $[<<low>>, <<high>>]$. Rank their
+        gaps $R(h) - \hat R_S(h)$ on a sample $S$ of <<n>> examples, and let $F(S)$ be <<quantity>>.
+        Over all such classes, distributions and samples, what is the largest change in $F$ that
+        replacing one example can make?
         """,
         choices={
             "range": (
                 "<<claims['range']:.2f>>",
-                """No risk changes, and each average moves by at most <<width>>/<<n>>. So does their
-                maximum, and it moves that far if one loss goes from one end to the other for every
-                predictor.""",
+                """Each gap moves by at most <<width>>/<<n>>. So does the gap of any one rank, even
+                if that rank passes to another predictor, and it moves that far if all the gaps do.
+                A difference between two ranks can move further.""",
             ),
             "top": (
                 "<<claims['top']:.2f>>",
@@ -192,15 +196,16 @@ def influence_on_the_worst_gap(rng):
             ),
             "twice": (
                 "<<claims['twice']:.2f>>",
-                """One gap may rise while another falls. But if no gap moves by more than some
-                amount, nor does the largest, even when it passes to another predictor.""",
+                """The largest gap may rise by <<width>>/<<n>> while the least falls by as much, so
+                their difference can move this far. The gap of one rank moves at most half as
+                far.""",
             ),
             "each": (
                 "<<claims['each']:.2f>>",
-                "All the gaps may move, but we take their maximum and not their sum.",
+                "All the gaps may move, but $F$ is not their sum.",
             ),
         },
-        answer="range",
+        answer="twice" if spread else "range",
         check=check,
         values=locals(),
     )
