@@ -160,6 +160,12 @@ def test_an_instructors_words_stay_text_and_their_picture_is_shown(tmp_path, cha
     assert pptx.Presentation(tmp_path / "mine.pptx").slides[2].shapes.title.text == words
 
 
+def test_in_powerpoint_a_list_counts_on_past_a_formula(tmp_path, chapter):
+    path = small_deck(tmp_path, chapter, "## Claims\n\n1. One\n\n   $$x$$\n2. Two\n3. Three\n")
+    slide = pptx.Presentation(path.with_suffix(".pptx")).slides[2]
+    assert slide.element.xpath(".//a:buAutoNum/@startAt") == ["1", "2", "3"]
+
+
 def test_a_lecture_saved_on_windows_gives_the_same_deck(tmp_path, chapter):
     text = f"---\nformat: 1\n---\nWhy?\n\n{QUESTION}"
     clean = small_deck(tmp_path, chapter, text).read_bytes()

@@ -48,7 +48,8 @@ def show(explorer: Explorer | str) -> None:
         return
     view = explorer._at()
     picture = png(view, dpi=150, compression=6)
-    caption = f"{explorer.title}. {_static.default_state(explorer)} {view.sentence}"
+    title = explorer.title if explorer.title.endswith("?") else f"{explorer.title}."
+    caption = f"{title} {_static.default_state(explorer)} {view.sentence}"
     bundle = {
         "text/html": _static.html(explorer, picture),
         "image/png": base64.b64encode(picture).decode(),

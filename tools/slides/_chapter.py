@@ -8,7 +8,7 @@ from typing import Any
 from tools import quiz, things_to_try
 from tools.myst import EQUATION, Block, blocks, targets
 from tools.pages import Page
-from tools.plain import NO_PLAYGROUND, Converter
+from tools.plain import Converter
 from tools.slides._pieces import Live, Picture, Slide, Text, Try
 
 
@@ -93,7 +93,8 @@ class Chapter:
 
     def playground(self, block: Block, slide: Slide) -> None:
         element = "<shattering-playground></shattering-playground>"
-        slide.steps[-1].append(Live(element, NO_PLAYGROUND.partition(" Away")[0]))
+        caption = "Open the playground in the HTML version of these slides, or on the website."
+        slide.steps[-1].append(Live(element, caption))
 
     def quiz(self, block: Block, slide: Slide) -> None:
         """The chapter's question of this number, or the directive's own. Its answer is a step."""

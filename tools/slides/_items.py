@@ -225,6 +225,7 @@ def items(source: str) -> Iterator[Item]:
             markers.pop()
         elif token.type == "list_item_open":
             marker = markers[-1]
+            markers[-1] = str(int(marker) + 1) if marker.isdigit() else marker
         elif token.type == "inline":
             yield from _inline(token.children or [], len(markers), marker)
             marker = ""
