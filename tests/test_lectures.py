@@ -39,7 +39,9 @@ def test_a_lecture_fills_75_minutes_with_figures_a_statement_the_explorer_and_a_
 
 
 def test_a_lecture_quotes_only_numbers_that_its_chapter_states_or_prints(chapter):
-    outputs = [output for cell in chapter.cells for output in cell.outputs]
+    # PyTorch's last digits depend on the processor, so a lecture shows them only as an {output}.
+    steady = [cell for cell in chapter.cells if "needs-torch" not in cell.metadata.get("tags", [])]
+    outputs = [output for cell in steady for output in cell.outputs]
     printed = [output.get("text") or str(output.get("metadata")) for output in outputs]
     known = set(NUMBER.findall(" ".join([chapter.page.text, *printed])))
     text = (LECTURES / chapter.page.path.name).read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from PIL import Image
 
 from tools import browser, executed, slides, things_to_try, typesetting
 from tools.myst import blocks
-from tools.pages import ROOT, pages, parts
+from tools.pages import ROOT, find, pages, parts
 from tools.slides import _outline, _powerpoint, _reveal, _runs, inspection
 from tools.slides._chapter import Chapter
 from tools.slides._pieces import Deck
@@ -164,6 +164,15 @@ def test_in_powerpoint_a_list_counts_on_past_a_formula(tmp_path, chapter):
     path = small_deck(tmp_path, chapter, "## Claims\n\n1. One\n\n   $$x$$\n2. Two\n3. Three\n")
     slide = pptx.Presentation(path.with_suffix(".pptx")).slides[2]
     assert slide.element.xpath(".//a:buAutoNum/@startAt") == ["1", "2", "3"]
+
+
+def test_a_statement_is_the_books_own_without_the_line_breaks_for_phones(tmp_path, chapter):
+    small_deck(tmp_path, chapter, ":::{statement} cor-vc-rademacher\n:::\n")
+    shown = _outline.read(tmp_path / "mine.md", chapter).slides[0].pieces[0].source
+    stated = next(b for b in blocks(find("07").text) if b.name == "prf:corollary")
+    symbols = re.sub(r"\s|&|\\\\|\\(begin|end)\{aligned\}|\(eq-.*\)", "", stated.body)
+    assert re.sub(r"\s|\\tag\{7.4\}", "", shown).endswith(symbols)
+    assert shown.startswith(f"**Corollary 7.4 ({stated.argument}).**")
 
 
 def test_a_lecture_saved_on_windows_gives_the_same_deck(tmp_path, chapter):

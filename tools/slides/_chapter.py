@@ -1,6 +1,7 @@
 """What a lecture can take from its chapter. Each method adds one thing to a slide."""
 
 import base64
+import re
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 from typing import Any
@@ -10,6 +11,11 @@ from tools.myst import EQUATION, Block, blocks, targets
 from tools.pages import Page
 from tools.plain import Converter
 from tools.slides._pieces import Live, Picture, Slide, Text, Try
+from tools.typesetting import typeset
+
+BROKEN = re.compile(r"\\begin\{(aligned|gathered)\}(.*)\\end\{\1\}", re.DOTALL)
+GOES_ON = re.compile(r"\s*(?:[=<>+-]|\\(?:le|ge|approx|times)\b)")
+WIDEST = 27  # ems
 
 
 class Words(Converter):
@@ -25,6 +31,17 @@ def _printed(cell: Any) -> str:
 
 def _picture(output: Any, alt: str) -> Picture:
     return Picture(base64.b64decode(output.data["image/png"]), " ".join(alt.split()))
+
+
+def _in_one_line(display: re.Match[str]) -> str:
+    """Undo the line breaks that a formula has only for the sake of phones."""
+    if not (broken := BROKEN.search(display[0])) or r"\begin" in broken[2]:
+        return display[0]
+    rows = re.sub(r"&|\\q?quad\b|\{\}", " ", broken[2]).split(r"\\")
+    line = " ".join(" ".join(rows).split())
+    if all(map(GOES_ON.match, rows[1:])) and 0 < typeset(line, True).width <= WIDEST:
+        return display[0].replace(broken[0], line)
+    return display[0]
 
 
 def _listing(text: str) -> Text:
@@ -71,7 +88,7 @@ class Chapter:
         for stated in blocks(target.page.text):
             if stated.options.get("label") == label:
                 name = f" ({self.words.prose(stated.argument)})" if stated.argument else ""
-                body = self.words.nested(blocks(stated.body))
+                body = EQUATION.sub(_in_one_line, self.words.nested(blocks(stated.body)))
                 slide.steps[-1].append(Text(f"**{target.text}{name}.** {body}", "statement"))
                 return
         raise ValueError(f"{label!r} labels a section, and not a statement or an equation")
