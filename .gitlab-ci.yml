@@ -1,5 +1,5 @@
-# Builds the site from the default branch, checks its links and that it gives away no solution, and
-# publishes it on GitLab Pages. See docs/publishing.md.
+# Builds the site from the default branch, checks its links, and publishes it on GitLab Pages. If the
+# repository holds the masters, it also checks that the site gives none away. See docs/publishing.md.
 pages:
   image: python:3.11
   timeout: 1h

@@ -150,7 +150,7 @@ def test_the_inspection_finds_a_long_slide_a_wide_formula_and_small_type(
 
 def test_an_instructors_words_stay_text_and_their_picture_is_shown(tmp_path, chapter, chromium):
     Image.new("RGB", (40, 30)).save(tmp_path / "my plot.jpg")
-    words = '</title><script>x</script> & "R&D"'
+    words = '</title><script>x</script> & "R&D" for $5 or $2'
     text = f"## {words}\n\n{words}\n\n![{words}](my plot.jpg)\n"
     with browser.visit(chromium, small_deck(tmp_path, chapter, text, words)) as (page, faults):
         assert page.title() == f"Part · {words}"
@@ -225,7 +225,7 @@ def written(tex):
         (r"\frac{a + b}{2n}", "(a+b)/(2n)"),
         (r"\frac1n \sum_i x", "(1/n)∑_{i}x"),
         (r"\sqrt{2 \ln M}/r", "√(2lnM)/r"),
-        (r"\hat h^*", "ĥ*"),
+        (r"\hat h^*_k", "ĥ*_{k}"),
         (r"e^{d_j}", "e^{d}^{_}^{j}"),
         (r"e^{s^2}", "e^{s}^{²}"),
         (r"\binom nk", "(nchoosek)"),

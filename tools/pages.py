@@ -122,6 +122,7 @@ def left_out() -> set[str]:
 
 def find(prefix: str) -> Page:
     """The one page of the whole book whose name starts with ``prefix``, such as ``07``."""
+    prefix = prefix.zfill(2) if prefix.isdigit() else prefix
     matches = [page for page in whole_book() if page.name.startswith(prefix)]
     if len(matches) != 1:
         names = ", ".join(page.name for page in matches or whole_book())

@@ -101,6 +101,12 @@ class Master:
         return cells
 
 
+WHERE = (
+    "They are not part of the installed package: run this in a clone of the course, or pass "
+    "--masters DIR, where DIR is the folder that holds hw1, exam and the others"
+)
+
+
 def roots(masters: Path | None) -> list[Path]:
     """Where to look for masters: ``masters``, or else ./coursework and then the checkout's."""
     return [masters] if masters else [Path("coursework"), Path(__file__).parents[2] / "coursework"]
@@ -115,10 +121,7 @@ def find(name: str, masters: Path | None) -> Path:
     known = sorted({p.parent.name for root in places for p in root.glob("*/assignment.md")})
     if known:
         raise ValueError(f"unknown assignment {name!r}; choose from {', '.join(known)}")
-    raise ValueError(
-        f"found no assignment masters in {places[0]}. They are not part of the installed package: "
-        "run this in a clone of the course, or pass --masters DIR"
-    )
+    raise ValueError(f"found no assignment masters in {places[0]}. {WHERE}")
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str], str]]:

@@ -44,10 +44,14 @@ def main(args: argparse.Namespace) -> int:
             return int(bool(faults))
     students = [student.id for student in read_roster(args.roster)] if args.roster else [""]
     kind = {"solved": args.solved, "whole_class": args.whole_class}
+    replaced = False
     for student in students:
         stem = f"{master.name}-{file_name(student)}" if student else master.name
         path = args.out / f"{stem}.ipynb"
+        replaced |= path.exists()
         write_file(path, handout.notebook_text(master, student, args.secret, **kind))
     what = f"{len(students)} notebooks to {args.out}" if len(students) > 1 else path
     say(f"Wrote {what}" + (", with the solutions." if args.solved else "."))
+    if args.solved and replaced:
+        say(f"This replaced what had the same name: do not hand out {args.out} as it is now.")
     return 0

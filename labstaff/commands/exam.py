@@ -64,6 +64,8 @@ def main(args: argparse.Namespace) -> int:
     say(f"Wrote to {args.out}, for {first.points:g} points: {' '.join(first.questions)}")
     if args.questions is None and not args.pick:
         say(f"These are all {len(questions)} questions. For a shorter exam, add --questions N.")
+    if args.chapters is None and not args.pick:
+        say("They come from the whole bank. To keep to your own chapters, add --chapters.")
     say(f"For students: {', '.join(papers)}")
     say(f"These hold the answers: {', '.join(name for name in names if name not in papers)}")
     for name in first.questions:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from labstaff.assignments.master import roots
+from labstaff.assignments.master import WHERE, roots
 from labstaff.exams.chance import Chance, Unsuitable
 from labstaff.exams.questions import Calculation, Concept, Drawn, Marked, Proof
 from labstaff.exams.text import MARK
@@ -76,10 +76,7 @@ def files(masters: Path | None = None) -> dict[int, Path]:
             found[int(number[1])] = path
         if found:
             return dict(sorted(found.items()))
-    raise ValueError(
-        f"found no bank of questions in {roots(masters)[0] / 'exam'}. It is not part of the "
-        "installed package: run this in a clone of the course, or pass --masters DIR"
-    )
+    raise ValueError(f"found no exam questions in {roots(masters)[0] / 'exam'}. {WHERE}")
 
 
 def _read(chapter: int, path: Path) -> list[Question]:

@@ -1,9 +1,12 @@
 """The course's own assignments give right and wrong answers what they deserve."""
 
+from pathlib import Path
+
 import pytest
 
 from labstaff.assignments import verify
 from labstaff.assignments.master import load
+from labsupport import cli
 from tests.masters import MASTERS
 from tests.staff.support import by_student, run
 
@@ -31,3 +34,11 @@ def test_a_personal_key_gets_full_marks_and_the_blank_gets_none(name, tmp_path):
     rows = by_student(tmp_path / "g.csv")
     assert (rows["key"]["score"], rows["blank"]["score"]) == (rows["key"]["max_score"], "0")
     assert rows["key"]["remarks"] == rows["blank"]["remarks"] == ""
+
+
+def test_a_key_that_replaces_a_handout_says_so(tmp_path, capsys):
+    demo = ["assign", "demo", "--masters", str(Path(__file__).with_name("masters")), "--out"]
+    for folder, solved in [("key", ["--solved"]), ("handout", []), ("handout", ["--solved"])]:
+        assert "do not hand out" not in capsys.readouterr().out
+        assert cli.main([*demo, str(tmp_path / folder), *solved]) == 0
+    assert "do not hand out" in capsys.readouterr().out

@@ -200,7 +200,7 @@ def test_only_its_own_unedited_output_is_replaced(run, tmp_path):
         (["--verify", 0], "from 1 to"),
         (["--chapters", 2, "--pick", "01-share"], "no question '01-share'"),
         (["--title", "a\x07"], "printable"),
-        (["--masters", "nowhere"], "found no bank"),
+        (["--masters", "nowhere"], "found no exam questions"),
     ],
 )
 def test_bad_arguments_name_the_cause_and_write_nothing(run, tmp_path, words, cause):

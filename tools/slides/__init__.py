@@ -63,4 +63,4 @@ def build_chapter(page: Page, folder: Path) -> Path:
     for caption, chapters in parts().values():
         if page in chapters:
             return _write(f"Part {caption}", [page], folder / page.name)
-    raise ValueError(f"{page.name} is not a chapter")
+    raise ValueError(f"{page.name} is not among the chapters that _config.yml includes")

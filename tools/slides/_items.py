@@ -24,7 +24,7 @@ from tools.slides import _runs
 from tools.slides._pieces import markdown, numbered
 from tools.slides._runs import Run
 
-LINE, GAP, INDENT, MATH = 1.22, 0.5, 1.1, 1.12  # in ems
+LINE, GAP, INDENT, MATH = 1.3, 0.5, 1.1, 1.12  # in ems
 READER = markdown()
 
 
@@ -54,7 +54,7 @@ def _widths(runs: Iterable[Run]) -> list[float]:
     """The width of each word with its space, in ems."""
     words = [0.0]
     for run in runs:
-        scale = (0.68 if run.shift else 1) * (1.08 if run.bold else 1)
+        scale = (0.75 if run.shift else 1) * (1.08 if run.bold else 1)
         for character in run.text:
             words[-1] += 0.6 if run.font == _runs.CODE else scale * _advance(character)
             words += [0.0] * (character == " ")
@@ -102,12 +102,11 @@ class Paragraph:
             lines = self.runs[0].text.split("\n")
             fits = 0.8 * size * 0.6 * max(map(len, lines)) <= width
             return size * (0.8 * LINE * len(lines) + GAP) if fits else float("inf")
-        shifted = any(run.font == _runs.FORMULAS for run in self.runs)
-        lines_needed = _lines(self.runs, width / size - INDENT * self.depth)
-        return size * (LINE * (1.07 if shifted else 1) * lines_needed + GAP)
+        return size * (LINE * _lines(self.runs, width / size - INDENT * self.depth) + GAP)
 
     def fill(self, paragraph: Any, size: float) -> None:
         paragraph.space_before, paragraph.space_after = Pt(0), Pt(GAP * size)
+        paragraph.line_spacing = Pt(LINE * size * (0.8 if self.is_code else 1))  # in any font
         properties, step = paragraph._p.get_or_add_pPr(), Pt(INDENT * size)
         properties.set("marL", str(step * self.depth))
         properties.set("indent", str(-step if self.marker else 0))
@@ -138,8 +137,7 @@ def _drawn(tex: str) -> tuple[bytes, float, float]:
     size = f'width="{round(72 * width)}" height="{round(72 * height)}"'
     svg = re.sub(r'width="\S+" height="\S+"', size, svg, count=1)
     # A character that MathJax's own fonts lack comes as text.
-    fonts = {"skip_system_fonts": "<text" not in svg}
-    return bytes(svg_to_bytes(svg_string=svg, **fonts)), width, height
+    return svg_to_bytes(svg_string=svg, skip_system_fonts="<text" not in svg), width, height
 
 
 @dataclass(frozen=True)

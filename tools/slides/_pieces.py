@@ -16,7 +16,7 @@ WIDE = 1.9  # a picture of this shape goes above the text, and any narrower one 
 def markdown() -> MarkdownIt:
     """The reader of a slide's text. HTML stays text, and pictures are pieces of their own."""
     reader = MarkdownIt("js-default").disable("image")
-    return reader.use(dollarmath_plugin, double_inline=True, allow_labels=False)
+    return reader.use(dollarmath_plugin, double_inline=True, allow_space=False, allow_labels=False)
 
 
 def numbered(tex: str) -> tuple[str, str]:

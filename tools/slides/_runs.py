@@ -142,8 +142,10 @@ def _math(node: Any, style: Run) -> list[Run]:
     shifts |= {"munder": [-1], "mover": [1], "munderover": [-1, 1]}
     if node.tag in shifts:
         runs = _math(parts[0], style)
-        for part, shift in zip(parts[1:], shifts[node.tag], strict=True):
-            runs += _script(part, style, shift)
+        pairs = zip(parts[1:], shifts[node.tag], strict=True)
+        scripts = [_script(part, style, shift) for part, shift in pairs]
+        scripts.sort(key=lambda script: _text(script) not in ("*", "′"))  # these come first
+        runs += [run for script in scripts for run in script]
         return runs + (sign(THIN) if parts[0].tag == "mo" and parts[0].text not in ")]|‖" else [])
     between = sign({"mtable": "; ", "mtr": " "}.get(node.tag, ""))
     return [run for part in parts for run in (*between, *_math(part, style))][1:]
