@@ -126,7 +126,8 @@ def test_an_answer_waits_for_its_step_and_each_slide_prints_on_one_page(
         assert page.get_by_text("Yes.", exact=True).first.is_visible()
         with page.expect_popup() as opened:
             page.keyboard.press("s")
-        opened.value.locator(".speaker-controls-notes", has_text="(2 min) Wait for").wait_for()
+        notes = opened.value.locator(".speaker-controls-notes", has_text="(2 min) Wait for")
+        assert notes.locator("math").bounding_box()["width"] > 5
         page.goto(path.as_uri() + "?print-pdf")
         page.wait_for_selector(".pdf-page")
         assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 4
