@@ -1,12 +1,10 @@
 """The course's own bank of exam questions. Run one chapter with ``-k chapter07``."""
 
-from pathlib import Path
-
 import pytest
 
 from labstaff.exams import bank, verify
+from tests.masters import MASTERS
 
-MASTERS = Path(__file__).parents[2] / "coursework"
 PATHS = sorted(MASTERS.glob("exam/chapter*.py"))
 
 pytestmark = pytest.mark.skipif(not PATHS, reason="the masters are kept elsewhere")
