@@ -9,13 +9,14 @@ from pathlib import Path
 
 from tools.pages import ROOT
 from tools.rehearsal.stage import Environment, call, clone
+from tools.runtime import DATA
 from tools.serving import serve
 
 ADDRESS = "https://github.com/OWNER/NAME"
 
 
 def colab(folder: Path, pattern: str) -> None:
-    """Each notebook installs the package by itself, and must change nothing else."""
+    """Each notebook installs the package and its data by itself, and must change nothing else."""
     course = clone(folder)
     call(sys.executable, "-m", "tools.repository", ADDRESS, cwd=course)
     archive = folder / "served" / "archive" / "refs" / "heads" / "main.zip"
@@ -24,7 +25,7 @@ def colab(folder: Path, pattern: str) -> None:
     # Gigabytes, so it is kept between runs. Each run proves that it leaves it as it was.
     environment = Environment.create(ROOT / "_build" / "colab", "3.13")
     environment.pip("install", "--no-compile", "-r", Path(__file__).with_name("colab-versions.txt"))
-    environment.pip("uninstall", "-y", "labsupport")
+    environment.pip("uninstall", "-y", "labsupport", *DATA)
     before = environment.pip("freeze", "--all")
     with serve(folder / "served") as address:
         for path in sorted(course.glob(f"notebooks/{pattern}*.ipynb")):
@@ -32,7 +33,8 @@ def colab(folder: Path, pattern: str) -> None:
             local = f"{address}/archive"
             path.write_text(text.replace(f"{ADDRESS}/archive", local), encoding="utf-8")
             environment.run(path, gigabytes=12)
-            if "Successfully uninstalled" not in environment.pip("uninstall", "-y", "labsupport"):
+            removed = environment.pip("uninstall", "-y", "labsupport", *DATA)
+            if "Successfully uninstalled labsupport" not in removed:
                 raise SystemExit(f"{path.name} did not install the package")
             if environment.pip("freeze", "--all") != before:
                 raise SystemExit(f"{path.name} changed another package")
