@@ -173,5 +173,5 @@ def test_a_mistake_in_a_definition_is_named(mistake, message):
 def test_the_guides_example_runs():
     guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
     names = {}
-    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], names)
+    exec(re.search(r"## Explorers\n.*?```python\n(.*?)```", guide, re.DOTALL)[1], names)
     assert names["view"](300, 1).sentence.startswith("With 300 points the largest gap is 0.0")

@@ -161,6 +161,8 @@
         const onGrid = (pixels) => (pixels / width) * (SIZE + 2) - 1;
         if (dragged) this.#move(point, onGrid(clientX - left), onGrid(bottom - clientY));
       });
+      // Chromium would take a quick drag for a fling, and spend the next tap on stopping it.
+      button.addEventListener("touchmove", (event) => dragged && event.preventDefault());
       // A mouse clicks at the end of a drag too. The keyboard's click has no count of presses.
       button.addEventListener("click", ({ detail }) => {
         if (!(dragged && detail)) point.plus = !point.plus;
