@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt
 
 from labsupport import _install
 from tests.copying import configure, copy_project, python
+from tests.courses import choose, settings
 from tests.site_files import by_id, dead_links, read_pages
 from tools import absent, book, notebooks, pages, repository
-from tools.course import in_words, read
+from tools.course import in_words
 from tools.myst import targets
 from tools.plain import Converter, literal
 
@@ -24,10 +25,6 @@ book._ext.api.public_modules = lambda: ["labsupport"]
 tools.notebooks.main()
 raise SystemExit(tools.book.main())
 """
-
-
-def settings(chapters="all", title="A title"):
-    return read(f"title: {title}\nauthor: Staff\nchapters: {chapters}\n", 24)
 
 
 @pytest.mark.parametrize(
@@ -70,12 +67,6 @@ def test_chapters_are_listed_in_words():
 def test_a_title_stays_text_in_markdown():
     shown = BeautifulSoup(MarkdownIt().render(f"*{literal(TITLE)}*"), "html.parser")
     assert shown.em.text == TITLE
-
-
-def choose(monkeypatch, chapters):
-    course = settings(chapters)
-    for module in (pages, absent):
-        monkeypatch.setattr(module, "course", lambda: course)
 
 
 @pytest.fixture

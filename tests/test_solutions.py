@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.courses import choose
 from tests.masters import MASTERS
 from tools.myst import targets
 from tools.pages import ROOT, find, pages
@@ -44,8 +45,9 @@ def test_a_chapters_solutions_pass_their_checks_and_are_typeset(page):
 
 
 @pytest.fixture
-def write(tmp_path):
+def write(tmp_path, monkeypatch):
     """Runs the tool on a file of solutions, and returns the page."""
+    choose(monkeypatch, "all")
     (tmp_path / "my masters/solutions").mkdir(parents=True)
 
     def once(text, *options, name=CHAPTER.name):

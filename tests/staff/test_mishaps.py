@@ -240,9 +240,16 @@ def test_the_blank_notebook_scores_zero(batch):
     assert (batch[1]["blank"]["status"], batch[1]["blank"]["score"]) == ("graded", "0")
 
 
-def test_memory_overruns_are_remarked_on(batch):
-    for name in ("huge-allocation", "growing-allocation", "allocation-in-answer"):
-        assert "more than 400 MB" in batch[1][name]["remarks"]
+def test_memory_overruns_are_remarked_on(tmp_path):
+    """Graded apart: under the batch's limit, a busy machine runs out of time before memory."""
+    names = "huge-allocation", "growing-allocation", "allocation-in-answer"
+    save(tmp_path / "in", {f"{name}.ipynb": (HARMLESS | PARTLY_RIGHT)[name] for name in names})
+    status, printed = run("grade", tmp_path / "in", "--out", tmp_path / "g.csv", "--memory", 400)
+    assert status == 0, printed
+    rows = by_student(tmp_path / "g.csv")
+    for name in names:
+        assert "more than 400 MB" in rows[name]["remarks"]
+    assert rows["growing-allocation"]["score"] == FULL
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on file size")
