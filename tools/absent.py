@@ -47,7 +47,7 @@ def _lost(match: re.Match[str]) -> _Lost | None:
     return _Lost(target.page, text or (target.text if numbered else f"“{target.text}”"))
 
 
-def point_away(words: str, page: Page | None) -> str:
+def _point_away(words: str, page: Page | None) -> str:
     """These words, which name something on a page that is left out, and where to find it."""
     if words.isdigit():  # one of a list of chapters
         return words
@@ -61,7 +61,7 @@ def point_away(words: str, page: Page | None) -> str:
 def _reword(match: re.Match[str]) -> str:
     if (lost := _lost(match)) is None:
         return match[0]
-    return point_away(lost.words, lost.page)
+    return _point_away(lost.words, lost.page)
 
 
 def reword(text: str) -> str:

@@ -70,10 +70,6 @@ def course() -> Course:
         raise SystemExit(f"_config.yml: {error}") from None
 
 
-def course_title() -> str:
-    return course().title
-
-
 def pages() -> list[Page]:
     """The pages of this course. A chapter keeps its number when others are left out."""
     return [page for page in whole_book() if page.included]

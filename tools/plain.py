@@ -15,6 +15,7 @@ from tools.pages import Page, pages
 ROLE = re.compile(r"\{([\w:]+)\}`([^`]+)`")
 PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w-]+)\.md\)")
 FORMULA = re.compile(r"(\$\$?).+?\1", re.DOTALL)
+PLAYGROUND = "<shattering-playground></shattering-playground>"
 NO_PLAYGROUND = "The playground is on the website. Away from it, edit the points in the code."
 
 
@@ -43,8 +44,6 @@ class Converter:
         """A notebook may travel alone, so it links to the site, or else says where to look."""
         if page == self.page:
             return text
-        if not page.included:
-            return absent.point_away(text, page)
         if home := repository():
             return f"[{text}]({home.site}/{page.docname}.html{anchor})"
         if not anchor or re.search(rf"\b{page.number}\.\d", text):
@@ -129,3 +128,10 @@ class Converter:
             return fold(heading, body)
         text = f"**{heading}**\n\n{body}"
         return text if block.name == "exercise" else _quote(text)
+
+
+class Unlinked(Converter):
+    """For slides and paper, which stand alone: references are words and not links."""
+
+    def link(self, text: str, page: Page, anchor: str = "") -> str:
+        return text

@@ -5,11 +5,11 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from labstaff.exams._xml import document, for_marker, node
 from labstaff.exams.exam import Exam
 from labstaff.exams.questions import Calculation, Concept, Drawn, Proof
+from labstaff.pages.prose import reader
 
 
 def _renderer() -> MarkdownIt:
@@ -18,8 +18,7 @@ def _renderer() -> MarkdownIt:
     def rule(form: str) -> Any:
         return lambda _, tokens, i, *rest: form.format(escape(tokens[i].content.strip(), False))
 
-    markdown = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
-    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False, allow_digits=False)
+    markdown = reader()
     markdown.add_render_rule("math_inline", rule(r"\({}\)"))
     markdown.add_render_rule("math_inline_double", rule(r"\[{}\]"))
     markdown.add_render_rule("math_block", rule(r"<p>\[{}\]</p>"))

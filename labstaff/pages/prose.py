@@ -71,14 +71,19 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def reader() -> MarkdownIt:
+    """Markdown with formulas between dollars, and without links, pictures or HTML."""
+    markdown = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
+    return markdown.use(
+        dollarmath_plugin, double_inline=True, allow_labels=False, allow_digits=False
+    )
+
+
 def _renderer() -> MarkdownIt:
     def rule(display: str) -> Any:
         return lambda _, tokens, i, *rest: _mathml(tokens[i].content, display)
 
-    markdown = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
-    markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False, allow_digits=False).use(
-        amsmath_plugin
-    )
+    markdown = reader().use(amsmath_plugin)
     markdown.inline.ruler.before("escape", "bracketed", _bracketed)
     markdown.add_render_rule("math_inline", rule("inline"))
     for name in ("math_inline_double", "math_block", "amsmath"):

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from labsupport.explorers._display import load
 from tools import browser, things_to_try
 from tools.myst import blocks
-from tools.pages import course_title, find, pages
+from tools.pages import course, find, pages
 from tools.things_to_try import SHOWN
 
 # A glyph is an empty element, drawn only if the page's style rules know its class.
@@ -136,7 +136,7 @@ def test_formulas_are_typeset(opened):
       copy.querySelectorAll("pre, code, script, .math").forEach((node) => node.remove());
       return copy.textContent;
     }""")
-    own = prose.replace(course_title(), "")  # an instructor's title may hold any of these
+    own = prose.replace(course().title, "")  # an instructor's title may hold any of these
     assert re.findall(r".{0,30}(?:\$|:::|\\[a-z]+\{).{0,30}", own) == []
 
 

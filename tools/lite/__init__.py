@@ -13,7 +13,7 @@ import pooch
 
 from tools import runtime, wheel
 from tools.lite.notebooks import Copy
-from tools.pages import course_title
+from tools.pages import course
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager")
@@ -66,7 +66,7 @@ def build(target: Path, notebooks: Iterable[Copy], package: Path) -> None:
     # These addresses are read by the kernel's worker, in extensions/<the kernel>/static/.
     ours = [f"../../../../{path.relative_to(target).as_posix()}" for path in wheels.iterdir()]
     preloaded = {"packages": [*runtime.STACK, *runtime.KERNEL, *sorted(ours)]}
-    configure(target, {"appName": course_title(), **SETTINGS}, loadPyodideOptions=preloaded)
+    configure(target, {"appName": course().title, **SETTINGS}, loadPyodideOptions=preloaded)
 
 
 def configure(target: Path, settings: dict[str, Any], **kernel: Any) -> None:

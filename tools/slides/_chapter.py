@@ -9,20 +9,13 @@ from typing import Any
 from tools import quiz, things_to_try
 from tools.myst import EQUATION, Block, blocks, targets
 from tools.pages import Page
-from tools.plain import Converter
+from tools.plain import PLAYGROUND, Unlinked
 from tools.slides._pieces import Live, Picture, Slide, Text, Try
 from tools.typesetting import typeset
 
 BROKEN = re.compile(r"\\begin\{(aligned|gathered)\}(.*)\\end\{\1\}", re.DOTALL)
 GOES_ON = re.compile(r"\s*(?:[=<>+-]|\\(?:le|ge|approx|times)\b)")
 WIDEST = 27  # ems
-
-
-class Words(Converter):
-    """A deck works from its own folder, so its references are words and not links."""
-
-    def link(self, text: str, page: Page, anchor: str = "") -> str:
-        return text
 
 
 def _printed(cell: Any) -> str:
@@ -50,7 +43,7 @@ def _listing(text: str) -> Text:
 
 class Chapter:
     def __init__(self, page: Page, cells: Sequence[Any]) -> None:
-        self.page, self.cells, self.words = page, cells, Words(page)
+        self.page, self.cells, self.words = page, cells, Unlinked(page)
 
     def _cell(self, block: Block, searched: Callable[[Any], str], what: str) -> Any:
         """The one cell in which the directive's phrase occurs."""
@@ -109,9 +102,8 @@ class Chapter:
             slide.notes.append(f"**Answer {number}.** {self.words.prose(thing.answer)}")
 
     def playground(self, block: Block, slide: Slide) -> None:
-        element = "<shattering-playground></shattering-playground>"
         caption = "Open the playground in the HTML version of these slides, or on the website."
-        slide.steps[-1].append(Live(element, caption))
+        slide.steps[-1].append(Live(PLAYGROUND, caption))
 
     def quiz(self, block: Block, slide: Slide) -> None:
         """The chapter's question of this number, or the directive's own. Its answer is a step."""

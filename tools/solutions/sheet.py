@@ -12,7 +12,7 @@ from labstaff.pages.prose import prose
 from tools import plain_citations
 from tools.myst import Block, blocks, targets, title
 from tools.pages import Page
-from tools.plain import Converter
+from tools.plain import Unlinked
 from tools.solutions.reading import Solution, paired
 
 _TEMPLATES = Environment(
@@ -23,11 +23,8 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters["prose"] = prose
 
 
-class _Paper(Converter):
-    """Paper has neither links nor folds."""
-
-    def link(self, text: str, page: Page, anchor: str = "") -> str:
-        return text
+class _Paper(Unlinked):
+    """Paper has no folds."""
 
     def markdown(self, block: Block) -> str:
         return super().markdown(replace(block, options=block.options | {"class": ""}))
