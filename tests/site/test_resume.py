@@ -78,9 +78,12 @@ def test_a_new_visit_starts_afresh_and_does_not_spoil_the_earlier_one(chromium, 
 def test_a_record_of_another_version_or_build_or_a_damaged_one_is_ignored(chromium, site, spoil):
     with browser.visit(chromium, site / CHAPTER) as (page, faults):
         fresh = use(page)
-        page.add_init_script(f"""{{
-          const record = sessionStorage.getItem(history.state.visit);
-          sessionStorage.setItem(history.state.visit, {spoil});
+        # Spoilt as it is saved: a script that reads it as a page starts may find no storage.
+        page.evaluate(f"""() => {{
+          const store = Storage.prototype.setItem;
+          Storage.prototype.setItem = function (key, record) {{
+            store.call(this, key, key === history.state.visit ? {spoil} : record);
+          }};
         }}""")
         page.reload()
         ready(page)
