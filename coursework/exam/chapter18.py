@@ -120,16 +120,16 @@ def risk_from_a_vanishing_scale(rng):
     rng.require(min(abs(answer - other) for other in (shortest, int(truth @ truth), 0)) > 0.1)
 
     def check(sim):
-        # The network's path is w = 2 s² sinh(c x). Follow it, at a tiny s, until it fits.
-        def weights(c):
-            return np.exp(c * row - 500) - np.exp(-c * row - 500)
+        from scipy.integrate import solve_ivp
 
-        high = 520 / abs(row).max()
-        low = -high
-        for _ in range(60):
-            middle = (low + high) / 2
-            low, high = (middle, high) if weights(middle) @ row < y else (low, middle)
-        return np.sum((weights(low) - truth) ** 2)
+        def velocity(time, logs):  # of ln u and ln v, which are followed from s = exp(-40)
+            residual = row @ (np.exp(2 * logs[:3]) - np.exp(2 * logs[3:])) - y
+            return 4 * residual * np.r_[-row, row]
+
+        step = 0.2 / abs(y * row).max()
+        flow = solve_ivp(velocity, (0, 100 * step), np.full(6, -40.0), "LSODA", rtol=1e-8, max_step=step)
+        u, v = np.exp(flow.y[:, -1]).reshape(2, 3)
+        return np.sum((u**2 - v**2 - truth) ** 2)
 
     return Calculation(
         text=r"""

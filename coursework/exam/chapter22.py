@@ -212,19 +212,21 @@ def who_pays_for_the_easy_problems(rng):
     rest = (problems * bound - easy * low) / (problems - easy)
 
     def check(sim):
-        # Ways to share what the average still demands: evenly, all on one, and at random.
+        from scipy.optimize import linprog
+
+        # The unknowns are every problem's error, and last a ceiling on the errors of the others.
         others = problems - easy
-        shares = np.vstack([np.ones(others) / others, np.eye(others)[0]])
-        shares = np.vstack([shares, sim.dirichlet(np.ones(others), 50)])
-        errors = shares * (np.full(problems, bound).sum() - np.full(easy, low).sum())
-        errors = errors[errors.max(axis=1) <= 1]
-        lopsided = np.r_[0, np.full(others - 1, errors[0].sum() / (others - 1))]
-        errors = np.vstack([errors, lopsided])
+        under_ceiling = np.c_[np.eye(problems)[easy:], -np.ones(others)]
+        rows = np.vstack([under_ceiling, np.r_[np.full(problems, -1 / problems), 0]])
+        limits = np.r_[np.zeros(others), -bound]
+        ranges = [(low, low)] * easy + [(0, 1)] * (others + 1)
+        aims = np.eye(problems + 1)[[-1, -2]]
+        ceiling, single = (linprog(aim, rows, limits, bounds=ranges) for aim in aims)
         return {
-            "some": (errors.max(axis=1) >= rest - 1e-12).all(),
-            "every": (errors.min(axis=1) >= bound).all(),
-            "double": (errors.max(axis=1) >= 2 * bound).all(),
-            "impossible": lopsided.max() > 1,
+            "some": np.isclose(ceiling.fun, rest),
+            "every": single.fun >= bound,
+            "double": ceiling.fun >= 2 * bound,
+            "impossible": not ceiling.success,
         }
 
     return Concept(
