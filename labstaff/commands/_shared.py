@@ -1,6 +1,7 @@
 """Arguments and messages that several commands have."""
 
 import argparse
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,7 +51,13 @@ def require_tools() -> None:
 
 
 def say(text: str) -> None:
-    """Print, even where the console cannot show a student's name."""
+    """Print, even where the console cannot show a student's name.
+
+    If the reader has left, as ``head`` does, the rest is dropped and the command finishes its work.
+    """
     encoding = sys.stdout.encoding or "utf-8"
     text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

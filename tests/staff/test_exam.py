@@ -118,6 +118,18 @@ def test_a_secret_gives_the_same_bytes_in_another_process_and_from_a_rearranged_
     assert all(content != first[name] for name, content in contents(tmp_path / "c").items())
 
 
+@pytest.mark.skipif(os.name != "posix", reason="a closed pipe is reported otherwise")
+def test_the_exam_is_written_though_nobody_reads_the_list(masters, tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = ["exam", "--masters", masters, "--list", "--secret", "s", "--out", tmp_path / "a"]
+    with open(writing, "wb") as pipe:
+        command = [sys.executable, "-m", "labsupport", *words]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, cwd=ROOT)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert {"paper.html", "key.html", "moodle.xml"} <= set(contents(tmp_path / "a"))
+
+
 def test_a_stored_secret_keeps_its_paper():
     assert exam.draw(bank.load(None, MASTERS), "spring", title="T").papers[0].code == "C528AC"
 
