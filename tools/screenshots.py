@@ -10,25 +10,13 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page
 
-from tools import browser
+from tools import browser, contact_sheets
 from tools.book import draft_folder
 from tools.pages import ROOT, find
 
 HEIGHT = 1900
 STILL = """* { transition: none !important }
 .bd-header-article, #pst-back-to-top, #pst-skip-link { display: none !important }"""
-
-
-def _sheets(pictures: list[Image.Image], columns: int, rows: int, stem: Path) -> None:
-    width, height = pictures[0].width + 16, max(picture.height for picture in pictures) + 8
-    for number, start in enumerate(range(0, len(pictures), columns * rows), 1):
-        batch = pictures[start : start + columns * rows]
-        size = (width * min(columns, len(batch)), height * -(-len(batch) // columns))
-        sheet = Image.new("RGB", size, "grey")
-        for i, picture in enumerate(batch):
-            sheet.paste(picture, (i % columns * width, i // columns * height))
-        sheet.save(path := f"{stem}-{number}.png", compress_level=1)
-        print(path)
 
 
 def _shot(page: Page, selector: str) -> Image.Image:
@@ -39,7 +27,7 @@ def _article(page: Page, columns: int, stem: Path) -> None:
     whole = _shot(page, ".bd-article")
     tops = range(0, whole.height, HEIGHT)
     strips = [whole.crop((0, top, whole.width, min(top + HEIGHT, whole.height))) for top in tops]
-    _sheets(strips, columns, 1, stem)
+    contact_sheets.save(strips, columns, 1, stem)
 
 
 def _extremes(page: Page, stem: Path) -> None:
@@ -51,7 +39,7 @@ def _extremes(page: Page, stem: Path) -> None:
             pictures.append(_shot(page, ".explorer"))
         browser.move(control, start)
     if pictures:
-        _sheets(pictures, 2, 3, stem)
+        contact_sheets.save(pictures, 2, 3, stem)
 
 
 def main() -> None:

@@ -7,15 +7,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from labstaff.pages.prose import prose
 from labstaff.tables import shown
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("labstaff.pages"),
     autoescape=select_autoescape(["html"]),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(prose=prose, mark=shown)
+TEMPLATES.filters.update(prose=prose, mark=shown)
 
 
 def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return TEMPLATES.get_template(template).render(values)

@@ -2,13 +2,12 @@
 
 import io
 import sys
-from itertools import count
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Page
 
-from tools import browser
+from tools import browser, contact_sheets
 
 SMALLEST = 22  # pixels of 720, for the back of the room
 ACROSS, DOWN = 3, 5  # slides on a contact sheet
@@ -50,16 +49,12 @@ def faults(page: Page) -> list[str]:
 
 
 def _photograph(page: Page, stem: Path) -> None:
-    total, size = page.evaluate("Reveal.getTotalSlides()"), (640, 360)
-    for first in range(0, total, ACROSS * DOWN):
-        sheet = Image.new("RGB", (ACROSS * (size[0] + 6), DOWN * (size[1] + 6)), "grey")
-        for place, number in zip(count(), range(first, min(first + ACROSS * DOWN, total))):
-            page.evaluate("number => Reveal.slide(number, 0, 99)", number)
-            browser.settle(page)
-            corner = (place % ACROSS * (size[0] + 6) + 3, place // ACROSS * (size[1] + 6) + 3)
-            sheet.paste(Image.open(io.BytesIO(page.screenshot())).resize(size), corner)
-        sheet.save(path := f"{stem}-{first + 1:03}.png")
-        print(path)
+    pictures = []
+    for number in range(page.evaluate("Reveal.getTotalSlides()")):
+        page.evaluate("number => Reveal.slide(number, 0, 99)", number)
+        browser.settle(page)
+        pictures.append(Image.open(io.BytesIO(page.screenshot())).resize((640, 360)))
+    contact_sheets.save(pictures, ACROSS, DOWN, stem)
 
 
 def main() -> int:

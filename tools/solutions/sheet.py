@@ -6,21 +6,14 @@ import traceback
 from dataclasses import replace
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
-
-from labstaff.pages.prose import prose
+from labstaff.pages.render import TEMPLATES
 from tools import plain_citations
 from tools.myst import Block, blocks, targets, title
 from tools.pages import Page
 from tools.plain import Unlinked
 from tools.solutions.reading import Solution, paired
 
-_TEMPLATES = Environment(
-    loader=ChoiceLoader([FileSystemLoader(Path(__file__).parent), PackageLoader("labstaff.pages")]),
-    autoescape=True,
-    undefined=StrictUndefined,
-)
-_TEMPLATES.filters["prose"] = prose
+_TEMPLATE = Path(__file__).with_name("sheet.html")
 
 
 class _Paper(Unlinked):
@@ -65,7 +58,7 @@ def sheet(page: Page, path: Path) -> str:
         except ValueError as error:
             raise ValueError(f"{path}: {solution.label}: {error}") from None
         entries.append(texts | {"code": solution.code, "printed": _run(solution, path)})
-    return _TEMPLATES.get_template("sheet.html").render(
+    return TEMPLATES.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         title=f"Chapter {page.number}. {title(page)}: solutions",
         entries=entries,
         references=sorted(map(plain_citations.reference, paper.cited)),
