@@ -126,8 +126,8 @@ def risk_from_a_vanishing_scale(rng):
             residual = row @ (np.exp(2 * logs[:3]) - np.exp(2 * logs[3:])) - y
             return 4 * residual * np.r_[-row, row]
 
-        step = 0.2 / abs(y * row).max()
-        flow = solve_ivp(velocity, (0, 100 * step), np.full(6, -40.0), "LSODA", rtol=1e-8, max_step=step)
+        start, step = np.full(6, -40.0), 0.2 / abs(y * row).max()
+        flow = solve_ivp(velocity, (0, 100 * step), start, "LSODA", rtol=1e-8, max_step=step)
         u, v = np.exp(flow.y[:, -1]).reshape(2, 3)
         return np.sum((u**2 - v**2 - truth) ** 2)
 
